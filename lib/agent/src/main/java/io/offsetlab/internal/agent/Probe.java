@@ -1,0 +1,53 @@
+package io.offsetlab.internal.agent;
+
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Is told what a program does. The lab's library implements it. Kafka's objects pass as plain
+ * Objects.
+ */
+public interface Probe {
+  /** The handler to watch, as class#method. */
+  String handler();
+
+  /** Says why the program cannot be watched, and ends it. */
+  void refuse(String reason);
+
+  /**
+   * Takes the settings of a Kafka configuration under construction, and returns those to use
+   * instead.
+   */
+  Map<?, ?> configure(Object definition, Map<?, ?> settings);
+
+  void consumerCreated(Object consumer);
+
+  /** A public method of KafkaConsumer begins. */
+  void consumerCalled(Object consumer, String method, @Nullable Object[] arguments);
+
+  /** A public method of KafkaConsumer ends. */
+  void consumerReturned(
+      Object consumer,
+      String method,
+      @Nullable Object[] arguments,
+      @Nullable Object result,
+      @Nullable Throwable failure);
+
+  /** The broker has acknowledged a commit of these offsets. */
+  void committed(Map<?, ?> offsets);
+
+  /** The program has read a ConsumerRecord's value. */
+  void valueRead(Object record);
+
+  /** An object of a type that the handler takes has been made. */
+  void constructed(Object value);
+
+  /** A JSON library has made {@code result} out of {@code source}. */
+  void parsed(@Nullable Object source, @Nullable Object result);
+
+  /** The handler begins. May throw, to inject a fault. */
+  void handlerEntered(@Nullable Object[] arguments);
+
+  /** The handler ends. May throw, to inject a fault. */
+  void handlerLeft(@Nullable Throwable failure);
+}

@@ -1,0 +1,95 @@
+package io.offsetlab;
+
+import io.offsetlab.internal.plan.Limits;
+import io.offsetlab.internal.report.BarCharts;
+import io.offsetlab.internal.report.Result;
+import io.offsetlab.internal.report.Tables;
+import io.offsetlab.internal.support.Words;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.ToDoubleFunction;
+import org.knowm.xchart.CategoryChart;
+import tech.tablesaw.api.StringColumn;
+import tech.tablesaw.api.Table;
+
+/** Runs side by side. In a notebook it shows as a table and a chart. Immutable. */
+public final class Comparison {
+  private final List<Run> runs;
+  private final Map<String, List<Double>> measures;
+
+  private Comparison(List<Run> runs, Map<String, List<Double>> measures) {
+    this.runs = runs;
+    this.measures = measures;
+  }
+
+  public static Comparison of(Run... runs) {
+    return of(List.of(runs));
+  }
+
+  public static Comparison of(List<Run> runs) {
+    Limits.atLeast("The number of runs to compare", runs.size(), 1);
+    return new Comparison(List.copyOf(runs), Map.of());
+  }
+
+  /** Adds a column, such as {@code .with("records a second", Run::recordsPerSecond)}. */
+  public Comparison with(String column, ToDoubleFunction<Run> measure) {
+    Map<String, List<Double>> extended = new LinkedHashMap<>(measures);
+    extended.put(
+        Limits.text("A column's name", column), runs.stream().map(measure::applyAsDouble).toList());
+    return new Comparison(runs, extended);
+  }
+
+  public List<Run> runs() {
+    return runs;
+  }
+
+  /** A row for each run: its verdict, its counts and the added columns. */
+  public Table table() {
+    Table table = Tables.sideBySide(StringColumn.create("run", names()), results());
+    measures.forEach((name, values) -> table.addColumns(Tables.measure(name, values)));
+    return table;
+  }
+
+  /** Lost and duplicated records for each run. */
+  public CategoryChart chart() {
+    long losing = runs.stream().filter(run -> run.lost().count() > 0).count();
+    long repeating = runs.stream().filter(run -> run.duplicated().count() > 0).count();
+    String title =
+        "Of "
+            + Words.count(runs.size(), "run")
+            + ", "
+            + (losing == 0 ? "none" : losing)
+            + " lost records and "
+            + (repeating == 0 ? "none" : repeating)
+            + " duplicated some";
+    return BarCharts.fates(title, "", names(), results());
+  }
+
+  /** One of the columns added by {@link #with}. */
+  public CategoryChart chart(String column) {
+    List<Double> values = measures.get(column);
+    if (values == null) {
+      throw new IllegalArgumentException(
+          "No column \""
+              + column
+              + "\" was added with .with(...). There are "
+              + measures.keySet()
+              + ".");
+    }
+    return BarCharts.measure(column, names(), values);
+  }
+
+  private List<String> names() {
+    return runs.stream().map(Run::name).toList();
+  }
+
+  private List<Result> results() {
+    return runs.stream().map(Run::result).toList();
+  }
+
+  @Override
+  public String toString() {
+    return table().printAll();
+  }
+}

@@ -1,0 +1,272 @@
+package io.offsetlab;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.offsetlab.internal.experiment.Observer;
+import io.offsetlab.internal.experiment.Trial;
+import io.offsetlab.internal.plan.ConsumerFile;
+import io.offsetlab.internal.plan.Limits;
+import io.offsetlab.internal.plan.Plan;
+import io.offsetlab.internal.plan.PlannedFault;
+import io.offsetlab.internal.plan.Settings;
+import io.offsetlab.internal.plan.SuppliedRecords;
+import io.offsetlab.internal.report.Result;
+import io.offsetlab.internal.support.Words;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+
+/**
+ * The description of a run. Immutable: each step returns a copy, so one base can be varied in many
+ * ways. A repeated step replaces the earlier one, except {@link #fault}, which adds.
+ *
+ * <pre>{@code
+ * Run run = lab.experiment("synchronous loop")
+ *     .records(3000).consumerConfig("max.poll.records", 10)
+ *     .consumer(loop).fault(Fault.halt().afterRecords(40)).run();
+ * }</pre>
+ */
+public final class Experiment {
+  private final Lab lab;
+  private final Plan plan;
+
+  Experiment(Lab lab, Plan plan) {
+    this.lab = lab;
+    this.plan = plan;
+  }
+
+  private Experiment with(java.util.function.Consumer<Plan> change) {
+    Plan copy = plan.copy();
+    change.accept(copy);
+    return new Experiment(lab, copy);
+  }
+
+  /** The same experiment under another name. */
+  public Experiment named(String name) {
+    return with(next -> next.name = Limits.text("An experiment's name", name));
+  }
+
+  /**
+   * So many numbered records, 100 by default. Record i goes to partition i mod n, with i as key and
+   * value.
+   */
+  public Experiment records(int count) {
+    return with(
+        next -> {
+          next.records = Limits.between("records", count, 0, Limits.RECORDS);
+          next.supplied = List.of();
+        });
+  }
+
+  /**
+   * Your own records, with String or byte[] keys and values, and any headers. Their topic is
+   * ignored.
+   */
+  public Experiment records(List<? extends ProducerRecord<?, ?>> records) {
+    return with(
+        next -> {
+          next.supplied = SuppliedRecords.copyOf(records);
+          next.records = records.size();
+        });
+  }
+
+  /** The topic's partitions; 1 by default. */
+  public Experiment partitions(int count) {
+    return with(
+        next -> next.partitions = Limits.between("partitions", count, 1, Limits.PARTITIONS));
+  }
+
+  /** The topic's replication factor; by default one replica on each broker, up to three. */
+  public Experiment replicas(int count) {
+    return with(next -> next.replicas = Limits.between("replicas", count, 1, Short.MAX_VALUE));
+  }
+
+  /** So many processes run the consumer from the start; 1 by default. */
+  public Experiment members(int count) {
+    return with(next -> next.members = Limits.between("members", count, 1, Limits.MEMBERS));
+  }
+
+  /** The time that processing a record takes; none by default. */
+  public Experiment workTime(Duration time) {
+    return with(next -> next.workTime = Limits.duration("workTime", time));
+  }
+
+  /** A consumer setting. The rest are Kafka's defaults, except auto.offset.reset=earliest. */
+  public Experiment consumerConfig(String key, Object value) {
+    return with(
+        next -> next.consumerConfig = Settings.CONSUMER.with(plan.consumerConfig, key, value));
+  }
+
+  /** The settings in a consumer.properties. Its addresses, group and credentials are set aside. */
+  public Experiment consumerConfig(Path file) {
+    return with(next -> ConsumerFile.applyTo(next, file));
+  }
+
+  /** A setting for the producer loop, and for {@link Work#clientProperties()}. */
+  public Experiment producerConfig(String key, Object value) {
+    return with(
+        next -> next.producerConfig = Settings.PRODUCER.with(plan.producerConfig, key, value));
+  }
+
+  /** A setting for the topic, such as min.insync.replicas. */
+  public Experiment topicConfig(String key, Object value) {
+    return with(next -> next.topicConfig = Settings.TOPIC.with(plan.topicConfig, key, value));
+  }
+
+  /**
+   * A fixed topic in place of a fresh one. It is emptied first, and runs that share it take turns.
+   */
+  public Experiment topic(String name) {
+    return with(next -> next.topic = Limits.topicName(name));
+  }
+
+  /**
+   * A fixed group in place of a fresh one. It is deleted first, and runs that share it take turns.
+   */
+  public Experiment group(String name) {
+    return with(next -> next.group = Limits.text("group", name));
+  }
+
+  /** Topics to which a program sends a record for another try. Processing it there counts. */
+  public Experiment retryTopics(String... names) {
+    return with(
+        next -> next.retryTopics = Arrays.stream(names).map(Limits::topicName).distinct().toList());
+  }
+
+  /** Topics for records that are given up on. One that is found there is skipped, not lost. */
+  public Experiment deadLetterTopics(String... names) {
+    return with(
+        next ->
+            next.deadLetterTopics =
+                Arrays.stream(names).map(Limits::topicName).distinct().toList());
+  }
+
+  /** The poll loop to test. It replaces any program. */
+  public Experiment consumer(ConsumerLoop loop) {
+    return with(
+        next -> {
+          next.consumer =
+              requireNonNull(
+                  loop,
+                  "The loop is null. If its cell has not run, or a type that it uses was declared"
+                      + " again, rerun that cell.");
+          next.program = null;
+        });
+  }
+
+  /** The program to test. It replaces any loop. */
+  public Experiment program(Program program) {
+    return with(
+        next -> {
+          next.program = program.spec();
+          next.consumer = null;
+        });
+  }
+
+  /** The send loop to test. With a consumer too, it runs first and the verdict covers both. */
+  public Experiment producer(ProducerLoop loop) {
+    return with(next -> next.producer = requireNonNull(loop, "loop"));
+  }
+
+  /** Judges the run by what the real sink holds at the end. */
+  public Experiment sink(Sink sink) {
+    return with(next -> next.sink = sink.spec());
+  }
+
+  /** Adds a fault. */
+  public Experiment fault(Fault fault) {
+    // A copy, so that one Fault given twice counts as two.
+    PlannedFault added = fault.planned().with(fault.planned().spec());
+    return with(
+        next -> next.faults = Stream.concat(plan.faults.stream(), Stream.of(added)).toList());
+  }
+
+  /** A step to run once the records are written, before the first process starts. */
+  public Experiment beforeStart(Step step) {
+    return with(next -> next.beforeStart = requireNonNull(step, "step"));
+  }
+
+  /** A step to run once, between the first death of a consumer and its replacement. */
+  public Experiment beforeRestart(Step step) {
+    return with(next -> next.beforeRestart = requireNonNull(step, "step"));
+  }
+
+  /** Runs the loop on another kafka-clients, such as "4.1.1", from the local Maven repository. */
+  public Experiment clientVersion(String version) {
+    if (!version.matches("[3-9]\\.\\d+\\.\\d+")) {
+      throw new IllegalArgumentException(
+          "\""
+              + version
+              + "\" is not a version of kafka-clients from 3.0.0 on. Write it in full, such as"
+              + " 4.1.1.");
+    }
+    return with(next -> next.clientVersion = version);
+  }
+
+  /**
+   * False keeps the work time in a replacement started after the last fault, which otherwise skips
+   * it.
+   */
+  public Experiment fastDrain(boolean fast) {
+    return with(next -> next.fastDrain = fast);
+  }
+
+  /**
+   * False waits out a dead member's session timeout, as in real life, instead of removing it at
+   * once.
+   */
+  public Experiment removeDeadMembers(boolean remove) {
+    return with(next -> next.removeDeadMembers = remove);
+  }
+
+  /** How long nothing must advance before unprocessed records are judged; 5 s by default. */
+  public Experiment quietTime(Duration time) {
+    return with(next -> next.quietTime = Limits.duration("quietTime", time));
+  }
+
+  /** When to give up on a run that is still going; 10 minutes by default. */
+  public Experiment timeLimit(Duration time) {
+    return with(next -> next.timeLimit = Limits.duration("timeLimit", time));
+  }
+
+  /**
+   * Runs it on a fresh topic and group, and accounts for every record.
+   *
+   * @throws IllegalArgumentException before anything starts, if the settings are impossible
+   * @throws LabException if the loop never reads the topic, Kafka fails, or the thread is
+   *     interrupted
+   */
+  public Run run() {
+    return Displays.live(plan.name, this::run, run -> run.verdict().name());
+  }
+
+  Run run(Observer observer) {
+    Trial trial = new Trial(plan, observer);
+    return new Run(Result.of(trial.run(lab.site(), arena -> new Stage(lab, arena))));
+  }
+
+  /**
+   * Runs it once for each point from {@code first} to {@code last}, with the fault after that many
+   * records. A producer's fault goes after that many sends, and a network fault at that request.
+   */
+  public Sweep sweep(Fault fault, int first, int last) {
+    return new Sweeper(this, fault, first, last).run();
+  }
+
+  Plan plan() {
+    return plan;
+  }
+
+  @Override
+  public String toString() {
+    return "Experiment \""
+        + plan.name
+        + "\": "
+        + Words.count(plan.records, "record")
+        + plan.faults.stream().map(fault -> ", " + fault.describe()).collect(joining());
+  }
+}

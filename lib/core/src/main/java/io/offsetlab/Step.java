@@ -1,0 +1,10 @@
+package io.offsetlab;
+
+/**
+ * Something done to Kafka in the course of a run, such as {@code stage -> stage.deleteGroup()}. It
+ * runs in your own JVM, not in the child.
+ */
+@FunctionalInterface
+public interface Step {
+  void run(Stage stage) throws Exception;
+}

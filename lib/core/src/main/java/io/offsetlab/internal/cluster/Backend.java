@@ -1,0 +1,68 @@
+package io.offsetlab.internal.cluster;
+
+import io.offsetlab.LabException;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+
+/** Where the brokers come from. What a back end cannot do, it refuses by name. */
+public interface Backend extends AutoCloseable {
+  /** What the brokers are, to complete "This lab runs on ...". */
+  String name();
+
+  /** Addresses and security settings for a client. */
+  Map<String, String> connection();
+
+  /** False for someone else's cluster, where the lab may touch only what it created. */
+  default boolean isOwn() {
+    return true;
+  }
+
+  default void kill(int broker) {
+    throw refusal("kill a broker");
+  }
+
+  default void pause(int broker) {
+    throw refusal("pause a broker");
+  }
+
+  default void resume(int broker) {
+    throw refusal("resume a broker");
+  }
+
+  /** Starts a killed broker on its old port and data, without waiting for it to serve. */
+  default void relaunch(int broker) {
+    throw refusal("restart a broker");
+  }
+
+  /** Throws, with the cause, if a broker that should be running is not. */
+  default void checkAlive() {}
+
+  /** The brokers that ended without being killed by the lab. */
+  default Set<Integer> diedUnasked() {
+    return Set.of();
+  }
+
+  /** The way to the brokers on which network faults can be made, if there is one. */
+  default Optional<FaultyNetwork> network() {
+    return Optional.empty();
+  }
+
+  /** A broker's log directory, if it is on this machine. */
+  default Optional<Path> logDirectory(int broker) {
+    return Optional.empty();
+  }
+
+  default LabException refusal(String what) {
+    return new LabException(
+        "This lab runs on "
+            + name()
+            + ", where it cannot "
+            + what
+            + ". Use the default back end, Lab.start(), for this experiment.");
+  }
+
+  @Override
+  void close();
+}

@@ -1,0 +1,99 @@
+package io.offsetlab.internal.cluster;
+
+import static java.util.stream.Collectors.joining;
+
+import io.offsetlab.LabException;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Properties;
+
+/** Chooses and starts a back end. */
+public final class Backends {
+  private static final String SETTING = "OFFSETLAB_BACKEND";
+
+  private Backends() {}
+
+  /**
+   * The system property offsetlab.backend, or else the environment's OFFSETLAB_BACKEND, or else
+   * "local".
+   */
+  public static String configured() {
+    String name =
+        System.getProperty("offsetlab.backend", Objects.toString(System.getenv(SETTING), ""));
+    return name.isBlank() ? "local" : name.strip().toLowerCase(Locale.ROOT);
+  }
+
+  public static Cluster start(ClusterSpec spec, String backend) {
+    return switch (backend) {
+      case "local" ->
+          Cluster.start(
+              workspace -> LocalBackend.start(spec, workspace, Ports::free), spec.brokers());
+      case "testcontainers" -> Cluster.start(workspace -> containers(spec), spec.brokers());
+      default ->
+          throw new IllegalArgumentException(
+              "There is no back end \""
+                  + backend
+                  + "\". Set "
+                  + SETTING
+                  + " to local or testcontainers.");
+    };
+  }
+
+  private static Backend containers(ClusterSpec spec) {
+    try {
+      Class.forName(
+          "org.testcontainers.kafka.KafkaContainer", false, Backends.class.getClassLoader());
+    } catch (ClassNotFoundException e) {
+      throw new LabException(
+          "The testcontainers back end needs org.testcontainers:testcontainers-kafka 2.0.5 on the"
+              + " classpath. Add it, or unset "
+              + SETTING
+              + ".",
+          e);
+    }
+    return ContainerBackend.start(spec);
+  }
+
+  /** Of a client's properties, those that say where the cluster is and how to log in. */
+  public static Map<String, String> connection(Map<?, ?> clientProperties) {
+    Map<Object, Object> all = new HashMap<>(clientProperties);
+    if (clientProperties instanceof Properties properties) {
+      properties
+          .stringPropertyNames()
+          .forEach(key -> all.putIfAbsent(key, properties.getProperty(key)));
+    }
+    Map<String, String> connection = new HashMap<>();
+    all.forEach(
+        (key, value) -> {
+          if (key.toString()
+              .matches(
+                  "(bootstrap\\.servers|client\\.dns\\.lookup|(security|sasl|ssl)\\..*|config\\.providers.*)")) {
+            connection.put(key.toString(), text(value));
+          }
+        });
+    if (connection.getOrDefault("bootstrap.servers", "").isBlank()) {
+      throw new IllegalArgumentException(
+          "The client properties have no bootstrap.servers. Add the cluster's address, as"
+              + " host:port.");
+    }
+    return connection;
+  }
+
+  private static String text(Object value) {
+    if (value instanceof Collection<?> list) {
+      return list.stream().map(Backends::text).collect(joining(","));
+    }
+    return value instanceof Class<?> type
+        ? type.getName()
+        : value instanceof org.apache.kafka.common.config.types.Password password
+            ? password.value()
+            : value.toString();
+  }
+
+  public static Cluster connect(Map<String, String> connection) {
+    return Cluster.start(workspace -> new ExistingBackend(connection), 0);
+  }
+}

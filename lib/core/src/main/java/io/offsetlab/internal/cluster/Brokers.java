@@ -1,0 +1,242 @@
+package io.offsetlab.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+
+import io.offsetlab.LabException;
+import io.offsetlab.internal.support.Await;
+import java.time.Duration;
+import java.util.Collection;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.stream.Collectors;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.config.ConfigResource;
+import org.jspecify.annotations.Nullable;
+
+/** Breaks and mends brokers, remembers which are down, and reads the state of replicas. */
+public final class Brokers {
+  private static final Duration SETTLE_LIMIT = Duration.ofSeconds(90);
+
+  private enum State {
+    RUNNING,
+    PAUSED,
+    KILLED
+  }
+
+  /** One partition's replicas, as the controller has them. A leader of -1 means none. */
+  public record Replicas(
+      int partition, int leader, List<Integer> all, List<Integer> inSync, List<Integer> eligible) {}
+
+  private final Backend backend;
+  private final List<Integer> ids;
+  private final Map<Integer, State> states = new ConcurrentHashMap<>();
+  private final List<java.util.function.Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+  private volatile boolean disturbed;
+  private @Nullable Admin impatientAdmin;
+
+  Brokers(Backend backend, List<Integer> ids) {
+    this.backend = backend;
+    this.ids = ids;
+    ids.forEach(id -> states.put(id, State.RUNNING));
+  }
+
+  public List<Integer> ids() {
+    return ids;
+  }
+
+  public boolean isRunning(int id) {
+    return states.get(id) == State.RUNNING;
+  }
+
+  /** Tells {@code listener} of each fault, in words, until the returned action is run. */
+  public Runnable listen(java.util.function.Consumer<String> listener) {
+    listeners.add(listener);
+    return () -> listeners.remove(listener);
+  }
+
+  public synchronized void kill(int id) {
+    if (states.get(id) != State.KILLED) {
+      backend.kill(id);
+      changed(id, State.KILLED, "killed");
+    }
+  }
+
+  public synchronized void pause(int id) {
+    refuseIfKilled(id, "paused");
+    if (isRunning(id)) {
+      backend.pause(id);
+      changed(id, State.PAUSED, "paused");
+    }
+  }
+
+  public synchronized void resume(int id) {
+    refuseIfKilled(id, "resumed");
+    if (!backend.isOwn() || !isRunning(id)) {
+      backend.resume(id);
+      changed(id, State.RUNNING, "resumed");
+    }
+  }
+
+  private void refuseIfKilled(int id, String what) {
+    if (states.get(id) == State.KILLED) {
+      throw new IllegalStateException(
+          "Broker " + id + " was killed, so it cannot be " + what + ". Call restart() first.");
+    }
+  }
+
+  /** Kills these brokers if they are alive, starts them again and returns once they serve. */
+  public synchronized void restart(Collection<Integer> restarted) {
+    if (!backend.isOwn()) {
+      throw backend.refusal("restart a broker");
+    }
+    restarted.forEach(this::kill);
+    for (int id : restarted) {
+      backend.relaunch(id);
+      changed(id, State.RUNNING, "restarted");
+    }
+    restarted.forEach(this::awaitAnswerFrom);
+  }
+
+  /** The list of brokers is no guide here: it may still show the one that was killed. */
+  private void awaitAnswerFrom(int id) {
+    ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, Integer.toString(id));
+    await(
+        "broker " + id + " to serve again",
+        admin -> admin.describeConfigs(List.of(broker)).all(),
+        answer -> true);
+  }
+
+  private void changed(int id, State state, String what) {
+    states.put(id, state);
+    disturbed = true;
+    listeners.forEach(listener -> listener.accept("broker " + id + " " + what));
+  }
+
+  /** Brings back every broker that is down, and waits until every replica is in sync. */
+  public synchronized void heal() {
+    for (int id : backend.diedUnasked()) {
+      backend.kill(id);
+      backend.relaunch(id);
+      disturbed = true;
+    }
+    if (!disturbed) {
+      return;
+    }
+    ids.stream().filter(id -> states.get(id) == State.PAUSED).forEach(this::resume);
+    restart(ids.stream().filter(id -> !isRunning(id)).toList());
+    ids.forEach(this::awaitAnswerFrom);
+    awaitMembership();
+    Await.value("every replica to be in sync", SETTLE_LIMIT, this::topicsOutOfSync, Set::isEmpty);
+    disturbed = false;
+  }
+
+  private Set<String> topicsOutOfSync() {
+    ListTopicsOptions all = new ListTopicsOptions().listInternal(true);
+    Set<String> names =
+        await("the list of topics", admin -> admin.listTopics(all).names(), answer -> true);
+    return names.stream()
+        .filter(
+            name ->
+                peek(name)
+                    .map(
+                        partitions ->
+                            partitions.stream()
+                                .anyMatch(
+                                    p -> p.leader() < 0 || p.inSync().size() < p.all().size()))
+                    .orElse(true))
+        .collect(Collectors.toSet());
+  }
+
+  /** Waits until the controller has fenced every broker that is down, and no other. */
+  public void awaitMembership() {
+    Set<Integer> running = ids.stream().filter(this::isRunning).collect(Collectors.toSet());
+    if (!running.isEmpty()) {
+      await(
+          "the controller to see brokers " + running + " and no others",
+          admin -> admin.describeCluster().nodes(),
+          nodes -> nodes.stream().map(Node::id).collect(Collectors.toSet()).equals(running));
+    }
+  }
+
+  public boolean anyRunning() {
+    return ids.stream().anyMatch(this::isRunning);
+  }
+
+  /** A topic's replicas, or nothing if no broker answered at the first try. */
+  public Optional<List<Replicas>> peek(String topic) {
+    try {
+      return Optional.of(Cluster.awaitWatching(backend, describe(admin(), topic)));
+    } catch (ExecutionException noAnswer) {
+      return Optional.empty();
+    }
+  }
+
+  /** Waits until every partition of a topic meets a condition, and returns them. */
+  public List<Replicas> awaitReplicas(String condition, String topic, Predicate<Replicas> holds) {
+    if (!anyRunning()) {
+      throw new LabException(
+          "No broker is running, so there is none to ask about "
+              + condition
+              + ". Resume or restart one first.");
+    }
+    return await(
+        condition,
+        admin -> describe(admin, topic),
+        partitions -> partitions.stream().allMatch(holds));
+  }
+
+  private static KafkaFuture<List<Replicas>> describe(Admin admin, String topic) {
+    return admin
+        .describeTopics(List.of(topic))
+        .allTopicNames()
+        .thenApply(
+            topics ->
+                requireNonNull(topics.get(topic)).partitions().stream()
+                    .map(
+                        p ->
+                            new Replicas(
+                                p.partition(),
+                                p.leader() == null ? -1 : p.leader().id(),
+                                sorted(p.replicas()),
+                                sorted(p.isr()),
+                                sorted(p.elr())))
+                    .toList());
+  }
+
+  private static List<Integer> sorted(@Nullable List<Node> nodes) {
+    return nodes == null ? List.of() : nodes.stream().map(Node::id).sorted().toList();
+  }
+
+  private <T> T await(String condition, Function<Admin, Future<T>> call, Predicate<T> accepted) {
+    return Cluster.ask(backend, "wait for " + condition, () -> call.apply(admin()), accepted);
+  }
+
+  /** A paused broker accepts calls and never answers, so this client soon tries another. */
+  private Admin admin() {
+    synchronized (states) {
+      if (impatientAdmin == null) {
+        impatientAdmin = Cluster.newAdmin(backend, Duration.ofMillis(backend.isOwn() ? 700 : 5000));
+      }
+      return impatientAdmin;
+    }
+  }
+
+  void close() {
+    synchronized (states) {
+      if (impatientAdmin != null) {
+        Cluster.closeAtOnce(impatientAdmin);
+      }
+    }
+  }
+}

@@ -1,0 +1,250 @@
+package io.offsetlab.internal.cluster;
+
+import io.offsetlab.LabException;
+import io.offsetlab.internal.support.Await;
+import io.offsetlab.internal.support.AwakeClock;
+import io.offsetlab.internal.support.Words;
+import io.offsetlab.internal.support.Workspace;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AdminClientConfig;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.ReplicaInfo;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.RetriableException;
+
+/** A running Kafka, and the lab's ways to inspect and change it. */
+public final class Cluster implements AutoCloseable {
+  /** Every topic and group that the lab names begins with this. */
+  public static final String PREFIX = "offsetlab-";
+
+  static final Duration CALL_LIMIT = Duration.ofSeconds(30);
+
+  private final Backend backend;
+  private final Workspace workspace;
+  private final Admin admin;
+  private final Brokers brokers;
+
+  private Cluster(Backend backend, Workspace workspace, Admin admin, List<Integer> ids) {
+    this.backend = backend;
+    this.workspace = workspace;
+    this.admin = admin;
+    this.brokers = new Brokers(backend, ids);
+  }
+
+  /**
+   * Starts a back end and returns once it serves.
+   *
+   * @param brokers how many to wait for; 0 takes a cluster as it is
+   */
+  public static Cluster start(Function<Workspace, Backend> starter, int brokers) {
+    Workspace workspace = Workspace.create();
+    Backend backend = null;
+    Admin admin = null;
+    try {
+      backend = starter.apply(workspace);
+      admin = newAdmin(backend, Duration.ofSeconds(5));
+      return new Cluster(backend, workspace, admin, awaitBrokers(backend, admin, brokers));
+    } catch (RuntimeException e) {
+      if (admin != null) {
+        closeAtOnce(admin);
+      }
+      if (backend != null) {
+        backend.close();
+      }
+      if (String.valueOf(e.getMessage()).contains(workspace.folder().toString())) {
+        workspace.abandon();
+      } else {
+        workspace.close();
+      }
+      throw e;
+    }
+  }
+
+  private static List<Integer> awaitBrokers(Backend backend, Admin admin, int count) {
+    String action = "reach Kafka at " + backend.connection().get("bootstrap.servers");
+    if (count == 0) {
+      DescribeClusterOptions promptly = new DescribeClusterOptions().timeoutMs(10_000);
+      return ids(Await.result(action, admin.describeCluster(promptly).nodes()));
+    }
+    return ids(
+        ask(
+            backend,
+            action,
+            () -> admin.describeCluster().nodes(),
+            nodes -> nodes.size() >= count));
+  }
+
+  private static List<Integer> ids(Collection<Node> nodes) {
+    return nodes.stream().map(Node::id).sorted().toList();
+  }
+
+  static Admin newAdmin(Backend backend, Duration requestLimit) {
+    Map<String, Object> config = clientConfig(backend);
+    config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) requestLimit.toMillis());
+    config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) requestLimit.toMillis() * 2);
+    try {
+      return Admin.create(config);
+    } catch (KafkaException e) {
+      throw new LabException(
+          "Kafka refuses these client settings: "
+              + (e.getCause() == null ? e : e.getCause()).getMessage(),
+          e);
+    }
+  }
+
+  static void closeAtOnce(Admin admin) {
+    Await.despiteInterrupt(() -> admin.close(Duration.ZERO));
+  }
+
+  /** Settings for the lab's own clients, which retry promptly and register no metrics. */
+  private static Map<String, Object> clientConfig(Backend backend) {
+    Map<String, Object> config = new HashMap<>(backend.connection());
+    config.put("retry.backoff.ms", 10);
+    config.put("retry.backoff.max.ms", 100);
+    config.put("reconnect.backoff.ms", 10);
+    config.put("reconnect.backoff.max.ms", 100);
+    config.put("metric.reporters", "");
+    config.put("enable.metrics.push", false);
+    return config;
+  }
+
+  Map<String, Object> clientConfig() {
+    return clientConfig(backend);
+  }
+
+  /** Makes an Admin call, again for as long as Kafka answers "not yet", up to a deadline. */
+  <T> T ask(String action, Function<Admin, Future<T>> call) {
+    return ask(backend, action, () -> call.apply(admin), answer -> true);
+  }
+
+  static <T> T ask(
+      Backend backend, String action, Supplier<Future<T>> call, Predicate<T> accepted) {
+    AwakeClock clock = new AwakeClock();
+    while (true) {
+      Object lastSeen;
+      try {
+        Future<T> future = call.get();
+        T answer = awaitWatching(backend, future, clock);
+        if (accepted.test(answer)) {
+          return answer;
+        }
+        lastSeen = answer;
+      } catch (ExecutionException e) {
+        if (!(e.getCause() instanceof RetriableException)) {
+          throw new LabException("Could not " + action + ": " + e.getCause(), e.getCause());
+        }
+        lastSeen = e.getCause();
+      }
+      if (clock.elapsed().compareTo(CALL_LIMIT) > 0) {
+        throw new LabException(
+            "Could not "
+                + action
+                + " within "
+                + Words.seconds(CALL_LIMIT)
+                + ". Last seen: "
+                + lastSeen);
+      }
+      Await.pause(Duration.ofMillis(10));
+    }
+  }
+
+  static <T> T awaitWatching(Backend backend, Future<T> future) throws ExecutionException {
+    return awaitWatching(backend, future, new AwakeClock());
+  }
+
+  /** Waits for a call, but not for one to a broker that has died. */
+  private static <T> T awaitWatching(Backend backend, Future<T> future, AwakeClock clock)
+      throws ExecutionException {
+    while (true) {
+      backend.checkAlive();
+      try {
+        return future.get(200, TimeUnit.MILLISECONDS);
+      } catch (TimeoutException notYet) {
+        clock.elapsed();
+      } catch (InterruptedException e) {
+        throw Await.stopped();
+      }
+    }
+  }
+
+  /**
+   * Deletes topics and empty groups. One that is not there, or a group still in use, is left alone.
+   */
+  public void deleteAll(List<String> topics, List<String> groups) {
+    List<KafkaFuture<Void>> calls =
+        new ArrayList<>(admin.deleteConsumerGroups(groups).deletedGroups().values());
+    calls.addAll(admin.deleteTopics(topics).topicNameValues().values());
+    for (KafkaFuture<Void> call : calls) {
+      try {
+        awaitWatching(backend, call);
+      } catch (ExecutionException ignored) {
+        // Tidying up is no reason to fail a run.
+      }
+    }
+  }
+
+  /** The size of one replica's log, as its broker reports it. */
+  public long replicaBytes(int broker, String topic, int partition) {
+    return ask(
+            "describe the logs of broker " + broker,
+            client -> client.describeLogDirs(List.of(broker)).allDescriptions())
+        .values()
+        .stream()
+        .flatMap(directories -> directories.values().stream())
+        .flatMap(
+            directory ->
+                Stream.ofNullable(
+                    directory.replicaInfos().get(new TopicPartition(topic, partition))))
+        .mapToLong(ReplicaInfo::size)
+        .sum();
+  }
+
+  public Backend backend() {
+    return backend;
+  }
+
+  public Workspace workspace() {
+    return workspace;
+  }
+
+  public Admin admin() {
+    return admin;
+  }
+
+  public Brokers brokers() {
+    return brokers;
+  }
+
+  public Topic topic(String name) {
+    return new Topic(this, name);
+  }
+
+  public Group group(String name) {
+    return new Group(this, name);
+  }
+
+  @Override
+  public void close() {
+    closeAtOnce(admin);
+    brokers.close();
+    backend.close();
+    workspace.close();
+  }
+}

@@ -1,0 +1,233 @@
+package io.offsetlab.internal.cluster;
+
+import static java.util.Objects.requireNonNull;
+import static java.util.stream.Collectors.joining;
+
+import io.offsetlab.LabException;
+import io.offsetlab.internal.support.Await;
+import io.offsetlab.internal.support.ClassArchive;
+import io.offsetlab.internal.support.Workspace;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.UUID;
+import java.util.function.IntSupplier;
+import java.util.stream.Collectors;
+import org.apache.kafka.common.Uuid;
+
+/**
+ * Brokers as child JVMs, in KRaft mode, on loopback. One broker is a combined node. Three get a
+ * separate controller, so that any of them may be down at once.
+ */
+public final class LocalBackend implements Backend {
+  private static final int CONTROLLER_ID = 100;
+  private static final int ATTEMPTS = 3;
+  private static final Duration START_LIMIT = Duration.ofSeconds(120);
+  private static final String LAB_USER = "offsetlab";
+  private static final String LOGIN_MODULE =
+      "org.apache.kafka.common.security.plain.PlainLoginModule required";
+
+  private final ClusterSpec spec;
+  private final String password = UUID.randomUUID().toString();
+  private final ClassArchive archive = new ClassArchive(KafkaJars.all());
+  private final Map<Integer, KafkaProcess> nodes = new TreeMap<>();
+  private final List<Integer> clientPorts = new ArrayList<>();
+  private final FaultyNetwork network = new FaultyNetwork();
+
+  private LocalBackend(ClusterSpec spec) {
+    this.spec = spec;
+  }
+
+  /** Returns once every broker accepts connections. A port taken meanwhile is chosen again. */
+  public static LocalBackend start(ClusterSpec spec, Workspace workspace, IntSupplier freePorts) {
+    for (int attempt = 1; ; attempt++) {
+      LocalBackend backend = new LocalBackend(spec);
+      try {
+        backend.launch(workspace.newFolder("cluster"), freePorts);
+        return backend;
+      } catch (RuntimeException e) {
+        boolean portTaken =
+            backend.nodes.values().stream().anyMatch(KafkaProcess::foundItsPortTaken);
+        backend.stop();
+        if (!portTaken || attempt == ATTEMPTS) {
+          throw e;
+        }
+      }
+    }
+  }
+
+  private void launch(Path folder, IntSupplier freePorts) {
+    String clusterId = Uuid.randomUuid().toString();
+    boolean combined = spec.brokers() == 1;
+    String controller = Ports.HOST + ":" + freePorts.getAsInt();
+    String voters = (combined ? 1 : CONTROLLER_ID) + "@" + controller;
+    if (!combined) {
+      Map<String, String> config = config(CONTROLLER_ID, "controller", voters);
+      config.put("listeners", "CONTROLLER://" + controller);
+      nodes.put(
+          CONTROLLER_ID,
+          new KafkaProcess(
+              "The controller", folder.resolve("controller"), clusterId, archive, config));
+    }
+    for (int id = 1; id <= spec.brokers(); id++) {
+      int clientPort = freePorts.getAsInt();
+      int proxiedPort = freePorts.getAsInt();
+      String direct =
+          listener("CLIENT", clientPort) + "," + listener("INTERNAL", freePorts.getAsInt());
+      Map<String, String> config = config(id, combined ? "broker,controller" : "broker", voters);
+      config.put(
+          "listeners",
+          direct
+              + ","
+              + listener("PROXIED", proxiedPort)
+              + (combined ? ",CONTROLLER://" + controller : ""));
+      config.put(
+          "advertised.listeners",
+          direct + "," + listener("PROXIED", network.addRoute(proxiedPort)));
+      nodes.put(
+          id,
+          new KafkaProcess(
+              "Broker " + id, folder.resolve("broker-" + id), clusterId, archive, config));
+      clientPorts.add(clientPort);
+    }
+    nodes.values().forEach(KafkaProcess::launch);
+    Await.until(
+        "Kafka to start: " + nodes.values(),
+        START_LIMIT,
+        () -> {
+          checkAlive();
+          return clientPorts.stream().allMatch(Ports::accepts);
+        });
+  }
+
+  private static String listener(String name, int port) {
+    return name + "://" + Ports.HOST + ":" + port;
+  }
+
+  private Map<String, String> config(int id, String roles, String voters) {
+    Map<String, String> config = spec.tuning();
+    String protocol = spec.users().isEmpty() ? "PLAINTEXT" : "SASL_PLAINTEXT";
+    if (!spec.users().isEmpty()) {
+      StringBuilder login =
+          new StringBuilder(LOGIN_MODULE + " user_" + LAB_USER + "=" + quoted(password));
+      spec.users()
+          .forEach(
+              (name, secret) ->
+                  login.append(" user_").append(name).append('=').append(quoted(secret)));
+      config.put("listener.name.client.plain.sasl.jaas.config", login + ";");
+      config.put("listener.name.proxied.plain.sasl.jaas.config", login + ";");
+      config.put("sasl.enabled.mechanisms", "PLAIN");
+      config.put(
+          "authorizer.class.name", "org.apache.kafka.metadata.authorizer.StandardAuthorizer");
+    }
+    config.putAll(spec.brokerConfig());
+    // The brokers talk among themselves without a login, and so as ANONYMOUS.
+    config.merge(
+        "super.users", "User:" + LAB_USER + ";User:ANONYMOUS", (own, labs) -> own + ";" + labs);
+    config.put("node.id", Integer.toString(id));
+    config.put("process.roles", roles);
+    config.put("controller.quorum.voters", voters);
+    config.put("controller.listener.names", "CONTROLLER");
+    config.put("inter.broker.listener.name", "INTERNAL");
+    config.put(
+        "listener.security.protocol.map",
+        "CONTROLLER:PLAINTEXT,INTERNAL:PLAINTEXT,CLIENT:" + protocol + ",PROXIED:" + protocol);
+    return config;
+  }
+
+  private static String quoted(String text) {
+    return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
+  }
+
+  @Override
+  public String name() {
+    return "child JVMs";
+  }
+
+  @Override
+  public Map<String, String> connection() {
+    Map<String, String> connection = new HashMap<>();
+    connection.put(
+        "bootstrap.servers",
+        clientPorts.stream().map(port -> Ports.HOST + ":" + port).collect(joining(",")));
+    if (!spec.users().isEmpty()) {
+      connection.put("security.protocol", "SASL_PLAINTEXT");
+      connection.put("sasl.mechanism", "PLAIN");
+      connection.put(
+          "sasl.jaas.config",
+          LOGIN_MODULE + " username=" + quoted(LAB_USER) + " password=" + quoted(password) + ";");
+    }
+    return connection;
+  }
+
+  @Override
+  public void kill(int broker) {
+    node(broker).kill();
+  }
+
+  @Override
+  public void pause(int broker) {
+    node(broker).pause();
+  }
+
+  @Override
+  public void resume(int broker) {
+    node(broker).resume();
+  }
+
+  @Override
+  public void relaunch(int broker) {
+    node(broker).launch();
+  }
+
+  @Override
+  public void checkAlive() {
+    for (KafkaProcess node : nodes.values()) {
+      if (node.diedUnasked()) {
+        throw new LabException(node.obituary());
+      }
+    }
+  }
+
+  @Override
+  public Set<Integer> diedUnasked() {
+    return nodes.keySet().stream().filter(id -> node(id).diedUnasked()).collect(Collectors.toSet());
+  }
+
+  @Override
+  public Optional<FaultyNetwork> network() {
+    return Optional.of(network);
+  }
+
+  @Override
+  public Optional<Path> logDirectory(int broker) {
+    return Optional.of(node(broker).logDirectory());
+  }
+
+  private KafkaProcess node(int id) {
+    return requireNonNull(nodes.get(id));
+  }
+
+  private void stop() {
+    nodes.values().forEach(KafkaProcess::kill);
+    network.close();
+  }
+
+  @Override
+  public void close() {
+    stop();
+  }
+
+  /**
+   * Builds the brokers' class-data archive, if they have listed their classes and there is none.
+   */
+  public static void buildArchive() {
+    new ClassArchive(KafkaJars.all()).build();
+  }
+}

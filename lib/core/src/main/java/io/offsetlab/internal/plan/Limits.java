@@ -1,0 +1,65 @@
+package io.offsetlab.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import io.offsetlab.internal.support.Words;
+import java.time.Duration;
+
+/** The most that the lab takes on, and the checks of single values. */
+public final class Limits {
+  public static final int RECORDS = 5_000_000;
+  public static final int RECORD_BYTES = 8 << 20;
+  public static final int PARTITIONS = 500;
+  public static final int MEMBERS = 16;
+
+  private Limits() {}
+
+  public static int between(String what, int value, int least, int most) {
+    if (value < least || value > most) {
+      throw new IllegalArgumentException(
+          what
+              + " must be from "
+              + Words.number(least)
+              + " to "
+              + Words.number(most)
+              + ", not "
+              + Words.number(value)
+              + ".");
+    }
+    return value;
+  }
+
+  public static long atLeast(String what, long value, long least) {
+    if (value < least) {
+      throw new IllegalArgumentException(
+          what + " must be " + least + " or more, not " + value + ".");
+    }
+    return value;
+  }
+
+  public static Duration duration(String what, Duration value) {
+    if (requireNonNull(value, what).isNegative() || value.compareTo(Duration.ofDays(1)) > 0) {
+      throw new IllegalArgumentException(
+          what + " must be from zero to one day, not " + value + ".");
+    }
+    return value;
+  }
+
+  public static String text(String what, String value) {
+    if (requireNonNull(value, what).isBlank()) {
+      throw new IllegalArgumentException(what + " must not be blank.");
+    }
+    return value;
+  }
+
+  public static String topicName(String name) {
+    if (!requireNonNull(name, "topic").matches("(?!__|\\.{1,2}$)[a-zA-Z0-9._-]{1,249}")) {
+      throw new IllegalArgumentException(
+          "\""
+              + name
+              + "\" cannot be a run's topic. Use up to 249 letters, digits, dots, hyphens and"
+              + " underscores, and do not begin with __.");
+    }
+    return name;
+  }
+}

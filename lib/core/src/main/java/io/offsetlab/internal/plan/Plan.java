@@ -1,0 +1,96 @@
+package io.offsetlab.internal.plan;
+
+import io.offsetlab.ConsumerLoop;
+import io.offsetlab.ProducerLoop;
+import io.offsetlab.Step;
+import java.time.Duration;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Every setting of an experiment. The fields hold immutable values, and an Experiment changes only
+ * a fresh {@link #copy()}.
+ */
+public final class Plan implements Cloneable {
+  public String name;
+  public int records = 100;
+
+  /** The user's own records; if empty, numbered ones are written. */
+  public List<ProducerRecord<byte[], byte[]>> supplied = List.of();
+
+  public int partitions = 1;
+
+  /** 0 leaves the choice to the lab. */
+  public int replicas;
+
+  public int members = 1;
+  public Duration workTime = Duration.ZERO;
+  public Map<String, Object> consumerConfig = Map.of();
+  public Map<String, Object> producerConfig = Map.of();
+  public Map<String, Object> topicConfig = Map.of();
+  public @Nullable String topic;
+  public @Nullable String group;
+  public List<String> retryTopics = List.of();
+  public List<String> deadLetterTopics = List.of();
+  public @Nullable ConsumerLoop consumer;
+  public @Nullable ProducerLoop producer;
+  public @Nullable ProgramSpec program;
+  public @Nullable SinkSpec sink;
+  public @Nullable Step beforeStart;
+  public @Nullable Step beforeRestart;
+  public List<PlannedFault> faults = List.of();
+  public boolean fastDrain = true;
+  public boolean removeDeadMembers = true;
+  public @Nullable Duration quietTime;
+  public Duration timeLimit = Duration.ofMinutes(10);
+  public @Nullable String clientVersion;
+
+  /** What the report should say about settings that were set aside. */
+  public List<String> notices = List.of();
+
+  public Plan(String name) {
+    this.name = name;
+  }
+
+  public Plan copy() {
+    try {
+      return (Plan) super.clone();
+    } catch (CloneNotSupportedException e) {
+      throw new IllegalStateException(e);
+    }
+  }
+
+  public boolean consumes() {
+    return consumer != null || program != null;
+  }
+
+  public boolean hasSteps() {
+    return beforeStart != null
+        || beforeRestart != null
+        || faults.stream().anyMatch(fault -> fault.step() != null);
+  }
+
+  public List<PlannedFault> producerFaults() {
+    return faults.stream().filter(fault -> !consumes() || fault.isForProducer()).toList();
+  }
+
+  public List<PlannedFault> consumerFaults() {
+    return faults.stream().filter(fault -> consumes() && !fault.isForProducer()).toList();
+  }
+
+  public List<String> sideTopics() {
+    return Stream.concat(retryTopics.stream(), deadLetterTopics.stream()).toList();
+  }
+
+  /** The topics and groups that the user named, and that runs must therefore take in turn. */
+  public List<String> fixedNames() {
+    return Stream.of(Stream.ofNullable(topic), Stream.ofNullable(group), sideTopics().stream())
+        .flatMap(names -> names)
+        .distinct()
+        .sorted()
+        .toList();
+  }
+}

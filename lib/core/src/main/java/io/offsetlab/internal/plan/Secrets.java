@@ -1,0 +1,63 @@
+package io.offsetlab.internal.plan;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/** Keeps credentials out of outputs and reports. */
+public final class Secrets {
+  public static final String HIDDEN = "[hidden]";
+
+  private static final Pattern SECRET_KEY =
+      Pattern.compile(
+          "(?i)password|passwd|secret|jaas|token|credential|user\\.info|[._-]key$|apikey");
+  private static final Pattern IN_JAAS =
+      Pattern.compile(
+          "(?i)(?:password|secret|token)\\w*\\s*=\\s*(?:\"([^\"]+)\"|'([^']+)'|([^\\s;]+))");
+
+  /** Hiding anything shorter would blot out ordinary words and numbers. */
+  private static final int SHORTEST = 4;
+
+  private final List<String> values = new ArrayList<>();
+
+  public Secrets(List<? extends Map<String, ?>> configs) {
+    configs.forEach(
+        config ->
+            config.forEach(
+                (key, value) -> {
+                  if (isSecret(key)) {
+                    values.add(String.valueOf(value));
+                    IN_JAAS
+                        .matcher(String.valueOf(value))
+                        .results()
+                        .forEach(
+                            match ->
+                                IntStream.rangeClosed(1, 3)
+                                    .mapToObj(match::group)
+                                    .filter(Objects::nonNull)
+                                    .forEach(values::add));
+                  }
+                }));
+    values.removeIf(value -> value.length() < SHORTEST);
+  }
+
+  public static boolean isSecret(String key) {
+    return SECRET_KEY.matcher(key).find();
+  }
+
+  /** True for the settings that say where a cluster is and how to log in to it. */
+  public static boolean isConnection(String key) {
+    return key.matches("(bootstrap|security|sasl|ssl)\\..*");
+  }
+
+  public String hide(String text) {
+    String hidden = text;
+    for (String value : values) {
+      hidden = hidden.replace(value, HIDDEN);
+    }
+    return hidden;
+  }
+}

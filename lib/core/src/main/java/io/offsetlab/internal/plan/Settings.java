@@ -1,0 +1,141 @@
+package io.offsetlab.internal.plan;
+
+import static java.util.Objects.requireNonNull;
+
+import java.lang.reflect.Field;
+import java.time.Duration;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Set;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.clients.producer.ProducerConfig;
+import org.apache.kafka.common.config.ConfigDef;
+import org.apache.kafka.common.config.ConfigException;
+import org.apache.kafka.common.config.TopicConfig;
+
+/** Knows Kafka's setting names, to refuse a misspelt key or an impossible value at once. */
+public enum Settings {
+  CONSUMER,
+  PRODUCER,
+  TOPIC;
+
+  private static final Map<String, String> SET_BY_LAB =
+      Map.of(
+          "bootstrap.servers",
+              "The lab points every client at its own brokers; for others, use Lab.connect(...).",
+          "group.id", "Use .group(name).",
+          "replication.factor",
+              "It is no setting of a topic, but an argument of its creation. Use .replicas(n).");
+
+  /** A copy of {@code config} with one more setting. */
+  public Map<String, Object> with(Map<String, Object> config, String key, Object value) {
+    checkKey(Limits.text("A setting's key", key));
+    requireNonNull(value, "The value of " + key);
+    Map<String, Object> extended = new LinkedHashMap<>(config);
+    extended.put(key, checkedValue(key, value));
+    return Collections.unmodifiableMap(extended);
+  }
+
+  public boolean knows(String key) {
+    return names().contains(key);
+  }
+
+  private void checkKey(String key) {
+    if (SET_BY_LAB.containsKey(key)) {
+      throw new IllegalArgumentException(key + " cannot be set here. " + SET_BY_LAB.get(key));
+    }
+    if (!knows(key)
+        && Arrays.stream(values())
+            .noneMatch(other -> other.knows(key) && other != TOPIC && this != TOPIC)) {
+      refuseNearMiss(name().toLowerCase(Locale.ROOT), key, names());
+    }
+  }
+
+  /** Throws if {@code key} is a slip of the pen away from a real one. */
+  public static void refuseNearMiss(String kind, String key, Set<String> real) {
+    String plain =
+        key.strip()
+            .replaceAll("([a-z])([A-Z])", "$1.$2")
+            .toLowerCase(Locale.ROOT)
+            .replaceAll("[-_]", ".");
+    List<String> words = Stream.of(plain.split("\\.", -1)).sorted().toList();
+    real.stream()
+        .filter(
+            name ->
+                distance(plain, name) <= (name.length() > 8 ? 2 : 1)
+                    || name.equals(plain + ".ms")
+                    || Stream.of(name.split("\\.", -1)).sorted().toList().equals(words))
+        .min(
+            Comparator.<String>comparingInt(name -> distance(plain, name))
+                .thenComparing(name -> name))
+        .ifPresent(
+            name -> {
+              throw new IllegalArgumentException(
+                  "There is no " + kind + " setting \"" + key + "\". Did you mean " + name + "?");
+            });
+  }
+
+  /** Levenshtein's. */
+  private static int distance(String one, String other) {
+    int[] row = IntStream.rangeClosed(0, other.length()).toArray();
+    for (int i = 1; i <= one.length(); i++) {
+      int diagonal = row[0];
+      row[0] = i;
+      for (int j = 1; j <= other.length(); j++) {
+        int replaced = diagonal + (one.charAt(i - 1) == other.charAt(j - 1) ? 0 : 1);
+        diagonal = row[j];
+        row[j] = Math.min(replaced, Math.min(row[j], row[j - 1]) + 1);
+      }
+    }
+    return row[other.length()];
+  }
+
+  /** Numbers become text, which Kafka parses to whichever width it wants. */
+  private Object checkedValue(String key, Object value) {
+    Object plain = value instanceof Number || value instanceof Boolean ? value.toString() : value;
+    if (value instanceof Duration duration && key.endsWith(".ms")) {
+      plain = Long.toString(duration.toMillis());
+    }
+    ConfigDef.ConfigKey definition = this == TOPIC ? null : definition().configKeys().get(key);
+    if (definition != null && definition.type != ConfigDef.Type.CLASS && !Secrets.isSecret(key)) {
+      try {
+        Object parsed = ConfigDef.parseType(key, plain, definition.type);
+        if (definition.validator != null) {
+          definition.validator.ensureValid(key, parsed);
+        }
+      } catch (ConfigException e) {
+        throw new IllegalArgumentException(e.getMessage(), e);
+      }
+    }
+    return plain;
+  }
+
+  private ConfigDef definition() {
+    return this == CONSUMER ? ConsumerConfig.configDef() : ProducerConfig.configDef();
+  }
+
+  private Set<String> names() {
+    if (this != TOPIC) {
+      return definition().names();
+    }
+    Set<String> names = new HashSet<>();
+    for (Field field : TopicConfig.class.getFields()) {
+      try {
+        if (field.getName().endsWith("_CONFIG")) {
+          names.add(String.valueOf(field.get(null)));
+        }
+      } catch (IllegalAccessException e) {
+        throw new IllegalStateException(e);
+      }
+    }
+    return names;
+  }
+}

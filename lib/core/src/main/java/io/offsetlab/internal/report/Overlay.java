@@ -1,0 +1,159 @@
+package io.offsetlab.internal.report;
+
+import java.awt.Color;
+import java.awt.Graphics2D;
+import java.awt.Rectangle;
+import java.awt.RenderingHints;
+import java.awt.geom.Rectangle2D;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.knowm.xchart.internal.chartpart.Annotation;
+
+/**
+ * What is drawn over a time chart's lines: shaded spans, marked moments, and labels that avoid each
+ * other.
+ */
+final class Overlay extends Annotation {
+  private static final int LINE = 18;
+  private static final int PAD = 4;
+  private static final int MOST_MARKS = 14;
+
+  private record Span(double bottom, double top, Color colour, String label) {}
+
+  private record Mark(double time, String label, boolean fault) {}
+
+  private record Caption(double value, String text, boolean lane) {}
+
+  private final List<Span> spans = new ArrayList<>();
+  private final List<Mark> marks = new ArrayList<>();
+  private final List<Caption> captions = new ArrayList<>();
+  private final List<Rectangle2D> taken = new ArrayList<>();
+  private final double left;
+  private final double right;
+  private final double bottom;
+  private final double top;
+
+  Overlay(double left, double right, double bottom, double top) {
+    super(false);
+    this.left = left;
+    this.right = right;
+    this.bottom = bottom;
+    this.top = top;
+  }
+
+  /** Shades a band of offsets; an empty label draws none. */
+  void span(double from, double to, Color colour, String label) {
+    if (to > bottom && from < top) {
+      spans.add(new Span(Math.max(from, bottom), Math.min(to, top), colour, label));
+    }
+  }
+
+  void mark(double time, String label, boolean fault) {
+    if (time >= left && time <= right && marks.size() < MOST_MARKS) {
+      marks.add(new Mark(time, Charts.shortened(label, 34), fault));
+    }
+  }
+
+  /** Rules off a lane that ends at {@code value}, and names it. */
+  void lane(double value, String name) {
+    captions.add(new Caption(value, name, true));
+  }
+
+  /** Writes a remark at the right edge, just above {@code value}. */
+  void remark(double value, String text) {
+    captions.add(new Caption(value, text, false));
+  }
+
+  @Override
+  public void paint(Graphics2D g) {
+    taken.clear();
+    g.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);
+    int x0 = getXAxisScreenValue(left);
+    int x1 = getXAxisScreenValue(right);
+    int ceiling = getYAxisScreenValue(top);
+    for (Span span : spans) {
+      int y = getYAxisScreenValue(span.top());
+      g.setColor(
+          new Color(span.colour().getRed(), span.colour().getGreen(), span.colour().getBlue(), 56));
+      g.fillRect(x0, y, x1 - x0, Math.max(3, getYAxisScreenValue(span.bottom()) - y));
+    }
+    for (Mark mark : marks) {
+      int x = getXAxisScreenValue(mark.time());
+      g.setColor(mark.fault() ? Charts.INK : Color.GRAY);
+      g.setStroke(mark.fault() ? Charts.solid(1.5f) : Charts.dashed(1.2f, 3, 3));
+      g.drawLine(x, ceiling, x, getYAxisScreenValue(bottom));
+    }
+    for (Mark mark : marks) {
+      g.setFont(mark.fault() ? Charts.BOLD : Charts.TEXT);
+      int width = g.getFontMetrics().stringWidth(mark.label()) + 2 * PAD;
+      int x = getXAxisScreenValue(mark.time());
+      // A fault is named to the left of its line, as the restart follows it closely on the right.
+      boolean toLeft = x + width > x1 || (mark.fault() && x - width > x0);
+      label(g, mark.label(), toLeft ? x - width - 1 : x + 2, ceiling, Color.WHITE);
+    }
+    paintCaptions(g, x0, x1);
+    g.setFont(Charts.BOLD);
+    for (Span span : spans) {
+      if (!span.label().isEmpty()) {
+        int middle = getYAxisScreenValue((span.bottom() + span.top()) / 2);
+        int width = g.getFontMetrics().stringWidth(span.label()) + 2 * PAD;
+        label(g, span.label(), spanLabelX(x0, x1, width), middle - LINE / 2, span.colour());
+      }
+    }
+  }
+
+  /** In the middle of the widest gap between marks, where lines are least likely to be. */
+  private int spanLabelX(int x0, int x1, int width) {
+    int[] edges =
+        IntStream.concat(
+                IntStream.of(x0, x1),
+                marks.stream().mapToInt(mark -> getXAxisScreenValue(mark.time())))
+            .sorted()
+            .toArray();
+    int widest = 1;
+    for (int i = 2; i < edges.length; i++) {
+      widest = edges[i] - edges[i - 1] > edges[widest] - edges[widest - 1] ? i : widest;
+    }
+    int centre = edges[widest - 1] + (edges[widest] - edges[widest - 1]) * 2 / 5;
+    return Math.max(x0 + PAD, Math.min(centre - width / 2, x1 - width));
+  }
+
+  private void paintCaptions(Graphics2D g, int x0, int x1) {
+    g.setFont(Charts.TEXT);
+    for (Caption caption : captions) {
+      int y = getYAxisScreenValue(caption.value());
+      if (caption.lane()) {
+        g.setColor(Charts.GREY);
+        g.setStroke(Charts.solid(1));
+        g.drawLine(x0, y, x1, y);
+        label(g, caption.text(), x0, y + 2, Color.WHITE);
+      } else {
+        label(
+            g,
+            caption.text(),
+            x1 - g.getFontMetrics().stringWidth(caption.text()) - 2 * PAD,
+            y - LINE - 2,
+            Color.WHITE);
+      }
+    }
+  }
+
+  /** Draws a boxed label, a line lower for each earlier label in its way. */
+  private void label(Graphics2D g, String text, int x, int y, Color border) {
+    Rectangle box = new Rectangle(x, y, g.getFontMetrics().stringWidth(text) + 2 * PAD, LINE);
+    while (taken.stream().anyMatch(box::intersects)) {
+      box.translate(0, LINE / 2);
+    }
+    taken.add(box);
+    g.setColor(new Color(255, 255, 255, 230));
+    g.fill(box);
+    if (!border.equals(Color.WHITE)) {
+      g.setColor(border);
+      g.setStroke(Charts.solid(1.5f));
+      g.draw(box);
+    }
+    g.setColor(Charts.INK);
+    g.drawString(text, box.x + PAD, box.y + LINE - 4);
+  }
+}

@@ -1,0 +1,29 @@
+package io.offsetlab.internal.report;
+
+import io.offsetlab.internal.history.History;
+import io.offsetlab.internal.verdict.Fate;
+import io.offsetlab.internal.verdict.Judge;
+import io.offsetlab.internal.verdict.Judgement;
+import org.knowm.xchart.XYChart;
+
+/** A history with its judgement: all that any report is made from. */
+public record Result(History history, Judgement judgement) {
+  public static Result of(History history) {
+    return new Result(history, Judge.judge(history));
+  }
+
+  public String name() {
+    return history.setup().name();
+  }
+
+  public long count(Fate fate) {
+    return judgement.records(fate).count();
+  }
+
+  /** The consumer's chart if the run had one, else the producer's. */
+  public XYChart chart() {
+    return history.setup().hasConsumer()
+        ? OffsetChart.of(history, judgement)
+        : ReplicaChart.of(history, judgement);
+  }
+}

@@ -1,0 +1,200 @@
+package io.offsetlab.internal.shipping;
+
+import io.offsetlab.LabException;
+import io.offsetlab.internal.child.Shipment;
+import io.offsetlab.internal.support.Jvm;
+import java.io.ByteArrayOutputStream;
+import java.io.File;
+import java.io.IOException;
+import java.io.NotSerializableException;
+import java.io.ObjectOutputStream;
+import java.io.OutputStream;
+import java.io.Serializable;
+import java.lang.invoke.SerializedLambda;
+import java.lang.reflect.Field;
+import java.net.URLClassLoader;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Packs a loop with the current value of each variable, and definition of each class, that it uses.
+ */
+public final class Packer {
+  /** A shipment, and the classpath that it needs. */
+  public record Packed(Shipment shipment, List<Path> classpath) {}
+
+  private final ClassSource source = new ClassSource();
+  private final Reach reach = new Reach(source);
+  private final Set<String> roots = new HashSet<>();
+
+  private Packer() {}
+
+  public static Packed pack(
+      Object loop, Map<String, Object> consumerConfig, Map<String, Object> producerConfig) {
+    return new Packer().packAll(loop, new HashMap<>(consumerConfig), new HashMap<>(producerConfig));
+  }
+
+  private Packed packAll(
+      Object loop, Map<String, Object> consumerConfig, Map<String, Object> producerConfig) {
+    source.searchAlso(loop.getClass().getClassLoader());
+    for (Map<String, Object> config : List.of(consumerConfig, producerConfig)) {
+      config.replaceAll((key, value) -> currentClass(value));
+      config.forEach((key, value) -> serialize(value, "The setting " + key + " holds"));
+    }
+    serialize(loop, "The loop captures");
+    List<Shipment.Variable> variables = new ArrayList<>();
+    for (Reach.StaticField field = reach.nextVariable();
+        field != null;
+        field = reach.nextVariable()) {
+      variable(field).ifPresent(variables::add);
+    }
+    byte[] cargo =
+        serialize(
+            new Shipment.Cargo(loop, consumerConfig, producerConfig, variables),
+            "The loop captures");
+    return new Packed(new Shipment(source.closure(roots), cargo), classpath());
+  }
+
+  /** A setting may give a cell's class, or its name. */
+  private Object currentClass(Object value) {
+    if (value instanceof Class<?> type) {
+      source.searchAlso(type.getClassLoader());
+    }
+    String name = value instanceof Class<?> type ? type.getName() : value.toString();
+    if (!name.matches("[\\p{L}\\w.$]+") || !source.isInMemory(internal(name))) {
+      return value;
+    }
+    String current = source.current(internal(name));
+    roots.add(current);
+    reach.instanceOf(current);
+    return current.replace('/', '.');
+  }
+
+  private Optional<Shipment.Variable> variable(Reach.StaticField variable) {
+    String owner = variable.owner().replace('/', '.');
+    Object value;
+    try {
+      Field field =
+          source
+              .load(owner)
+              .orElseThrow(() -> Reach.outdated(variable.name()))
+              .getDeclaredField(variable.name());
+      field.setAccessible(true);
+      value = field.get(null);
+    } catch (ReflectiveOperationException e) {
+      throw new LabException("Cannot read the variable `" + variable.name() + "`: " + e, e);
+    }
+    try {
+      serialize(value, "The loop uses the variable `" + variable.name() + "`, which holds");
+    } catch (LabException unserializable) {
+      if (reach.setsItself(variable)) {
+        return Optional.empty();
+      }
+      throw unserializable;
+    }
+    roots.add(variable.owner());
+    return Optional.of(new Shipment.Variable(owner, variable.name(), value));
+  }
+
+  private byte[] serialize(@Nullable Object value, String subject) {
+    ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+    try (ObjectOutputStream out = new DiscoveringStream(bytes)) {
+      out.writeObject(value);
+    } catch (NotSerializableException e) {
+      String type = String.valueOf(e.getMessage()).replaceFirst("^REPL\\.\\$JShell\\$\\w+\\$", "");
+      throw new LabException(
+          subject
+              + (type.contains("$Lambda") ? " a lambda" : " a " + type)
+              + ", which cannot be serialized and so cannot be copied to the child JVM. Create it"
+              + " inside the loop, or make it Serializable.",
+          e);
+    } catch (IOException e) {
+      throw new LabException(subject + " something that cannot be serialized: " + e, e);
+    }
+    return bytes.toByteArray();
+  }
+
+  /** Notes the code behind every object that it writes. */
+  private final class DiscoveringStream extends ObjectOutputStream {
+    DiscoveringStream(OutputStream out) throws IOException {
+      super(out);
+      enableReplaceObject(true);
+    }
+
+    @Override
+    protected void annotateClass(Class<?> type) {
+      source.searchAlso(type.getClassLoader());
+      Class<?> element = type;
+      while (element.isArray()) {
+        element = element.getComponentType();
+      }
+      roots.add(internal(element.getName()));
+    }
+
+    @Override
+    protected Object replaceObject(Object object) {
+      if (object instanceof Path path) {
+        return new Shipment.PathName(path.toAbsolutePath().toString());
+      }
+      if (object instanceof SerializedLambda lambda) {
+        source.pin(lambda.getCapturingClass());
+        roots.add(lambda.getCapturingClass());
+        String descriptor =
+            lambda.getImplMethodName().startsWith("lambda$")
+                ? null
+                : lambda.getImplMethodSignature();
+        reach.method(source.current(lambda.getImplClass()), lambda.getImplMethodName(), descriptor);
+      } else if (object instanceof Serializable
+          && object.getClass().getClassLoader() != null
+          && !object.getClass().isArray()) {
+        discoverInstance(object.getClass());
+      }
+      return object;
+    }
+
+    private void discoverInstance(Class<?> type) {
+      String name = internal(type.getName());
+      source.searchAlso(type.getClassLoader());
+      if (type.isAnonymousClass()) {
+        source.pin(name);
+      } else if (!source.current(name).equals(name)) {
+        throw Reach.outdated(type.getSimpleName());
+      }
+      reach.instanceOf(name);
+    }
+  }
+
+  /** This JVM's classpath, and whatever was added since, as by %jars. */
+  private List<Path> classpath() {
+    Set<Path> entries = new LinkedHashSet<>();
+    for (String entry : System.getProperty("java.class.path").split(File.pathSeparator, -1)) {
+      if (!entry.isEmpty()) {
+        entries.add(Path.of(entry).toAbsolutePath());
+      }
+    }
+    source.searchAlso(Packer.class.getClassLoader());
+    for (ClassLoader first : source.loaders()) {
+      for (ClassLoader loader = first; loader != null; loader = loader.getParent()) {
+        if (loader instanceof URLClassLoader added) {
+          Arrays.stream(added.getURLs())
+              .flatMap(url -> Jvm.file(url).stream())
+              .forEach(entries::add);
+        }
+      }
+    }
+    return List.copyOf(entries);
+  }
+
+  private static String internal(String className) {
+    return className.replace('.', '/');
+  }
+}

@@ -1,0 +1,170 @@
+package io.offsetlab.internal.shipping;
+
+import io.offsetlab.LabException;
+import java.util.ArrayDeque;
+import java.util.Arrays;
+import java.util.Deque;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+import org.objectweb.asm.Handle;
+import org.objectweb.asm.Opcodes;
+import org.objectweb.asm.Type;
+import org.objectweb.asm.tree.AbstractInsnNode;
+import org.objectweb.asm.tree.ClassNode;
+import org.objectweb.asm.tree.FieldInsnNode;
+import org.objectweb.asm.tree.FieldNode;
+import org.objectweb.asm.tree.InvokeDynamicInsnNode;
+import org.objectweb.asm.tree.LdcInsnNode;
+import org.objectweb.asm.tree.MethodInsnNode;
+import org.objectweb.asm.tree.MethodNode;
+
+/** Follows calls through the user's code to find the static variables that a loop reads. */
+final class Reach {
+  /** A static field that is not final. */
+  record StaticField(String owner, String name) {}
+
+  private final ClassSource source;
+  private final Set<String> visited = new HashSet<>();
+  private final Set<StaticField> found = new HashSet<>();
+  private final Deque<StaticField> unread = new ArrayDeque<>();
+
+  Reach(ClassSource source) {
+    this.source = source;
+  }
+
+  /** The next variable found and not yet handed out, or null. */
+  @Nullable StaticField nextVariable() {
+    return unread.poll();
+  }
+
+  /** Any instance method may be called on an object that exists. */
+  void instanceOf(String owner) {
+    if (source.isUsers(owner) && visited.add(owner)) {
+      ClassNode node = source.node(owner);
+      node.methods.stream()
+          .filter(method -> (method.access & (Opcodes.ACC_STATIC | Opcodes.ACC_SYNTHETIC)) == 0)
+          .forEach(this::follow);
+      supertypes(node).forEach(this::instanceOf);
+    }
+  }
+
+  /** Follows the methods of a name; with a descriptor, only the one that has it. */
+  void method(String owner, String name, @Nullable String descriptor) {
+    if (!source.isUsers(owner) || !visited.add(owner + "." + name + descriptor)) {
+      return;
+    }
+    ClassNode node = source.node(owner);
+    List<MethodNode> matches =
+        node.methods.stream()
+            .filter(
+                method ->
+                    method.name.equals(name)
+                        && (descriptor == null || method.desc.equals(descriptor)))
+            .toList();
+    if (matches.isEmpty()) {
+      boolean inheritsNothing =
+          supertypes(node)
+              .allMatch(type -> type.equals("java/lang/Object") || type.equals("java/lang/Record"));
+      boolean ofObject =
+          Arrays.stream(Object.class.getMethods())
+              .anyMatch(method -> method.getName().equals(name));
+      if (name.equals("<init>") || (inheritsNothing && !ofObject)) {
+        throw outdated(name.equals("<init>") ? owner.substring(owner.lastIndexOf('$') + 1) : name);
+      }
+      supertypes(node).forEach(type -> method(type, name, descriptor));
+    }
+    matches.forEach(this::follow);
+  }
+
+  private void follow(MethodNode method) {
+    for (AbstractInsnNode instruction : method.instructions) {
+      if (instruction instanceof MethodInsnNode call) {
+        called(call.owner, call.name, call.desc);
+      } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
+        for (Object argument : dynamic.bsmArgs) {
+          if (argument instanceof Handle handle && handle.getTag() > Opcodes.H_PUTSTATIC) {
+            called(handle.getOwner(), handle.getName(), handle.getDesc());
+          }
+        }
+      } else if (instruction instanceof FieldInsnNode field
+          && field.getOpcode() == Opcodes.GETSTATIC) {
+        read(field.owner, field.name, field.desc);
+      } else if (instruction instanceof LdcInsnNode constant
+          && constant.cst instanceof Type type
+          && type.getSort() == Type.OBJECT) {
+        createdByReflection(type.getInternalName());
+      }
+    }
+  }
+
+  /**
+   * A class literal may be handed to Kafka, which then makes an instance. Only a cell's is
+   * followed.
+   */
+  private void createdByReflection(String owner) {
+    if (source.isInMemory(owner)) {
+      instanceOf(owner);
+    }
+  }
+
+  private void called(String owner, String name, String descriptor) {
+    method(owner, name, descriptor);
+    if (name.equals("<init>")) {
+      instanceOf(owner);
+    }
+  }
+
+  private void read(String owner, String name, String descriptor) {
+    if (!source.isUsers(owner)) {
+      return;
+    }
+    ClassNode node = source.node(owner);
+    if (source.isInMemory(owner)) {
+      method(owner, "<clinit>", node);
+    }
+    Optional<FieldNode> field =
+        node.fields.stream().filter(each -> each.name.equals(name)).findFirst();
+    if (field.isEmpty()) {
+      supertypes(node).forEach(type -> read(type, name, descriptor));
+    } else if (!field.get().desc.equals(descriptor)) {
+      throw outdated(name);
+    } else if ((field.get().access & Opcodes.ACC_FINAL) == 0
+        && found.add(new StaticField(owner, name))) {
+      unread.add(new StaticField(owner, name));
+    }
+  }
+
+  private void method(String owner, String name, ClassNode ifDeclaredIn) {
+    if (ifDeclaredIn.methods.stream().anyMatch(method -> method.name.equals(name))) {
+      method(owner, name, "()V");
+    }
+  }
+
+  /** True if the field's class sets it when it loads, as it will again in the child. */
+  boolean setsItself(StaticField field) {
+    return source.node(field.owner()).methods.stream()
+        .filter(method -> method.name.equals("<clinit>"))
+        .flatMap(method -> Arrays.stream(method.instructions.toArray()))
+        .anyMatch(
+            instruction ->
+                instruction instanceof FieldInsnNode put
+                    && put.getOpcode() == Opcodes.PUTSTATIC
+                    && put.name.equals(field.name()));
+  }
+
+  private static Stream<String> supertypes(ClassNode node) {
+    return Stream.concat(Stream.ofNullable(node.superName), node.interfaces.stream());
+  }
+
+  static LabException outdated(String name) {
+    return new LabException(
+        "The loop uses `"
+            + name
+            + "`, which has been declared again with another type or shape. Rerun the cells that"
+            + " use it, the loop's among them.");
+  }
+}

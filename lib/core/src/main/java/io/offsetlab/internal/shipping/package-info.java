@@ -1,0 +1,7 @@
+/**
+ * Packs a loop, its classes and its variables for a child JVM. Touches only ASM, support and child.
+ */
+@NullMarked
+package io.offsetlab.internal.shipping;
+
+import org.jspecify.annotations.NullMarked;
