@@ -17,6 +17,8 @@
     <module>lib/kafka</module>
     <module>lib/agent</module>
     <module>lib/core</module>
+    <module>examples/orders-service</module>
+    <module>tools/launcher</module>
   </modules>
 
   <properties>
@@ -44,6 +46,21 @@
         <version>${slf4j.version}</version>
         <type>pom</type>
         <scope>import</scope>
+      </dependency>
+      <dependency>
+        <groupId>io.offsetlab</groupId>
+        <artifactId>offsetlab</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>org.xerial</groupId>
+        <artifactId>sqlite-jdbc</artifactId>
+        <version>3.54.1.0</version>
+      </dependency>
+      <dependency>
+        <groupId>com.google.code.gson</groupId>
+        <artifactId>gson</artifactId>
+        <version>2.15.0</version>
       </dependency>
       <dependency>
         <groupId>org.jspecify</groupId>
@@ -187,7 +204,7 @@
                     <arg>-Werror</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
-                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.offsetlab</arg>
+                    <arg>-Xplugin:ErrorProne -Xep:NullAway:ERROR -XepOpt:NullAway:AnnotatedPackages=io.offsetlab,com.example</arg>
                   </compilerArgs>
                   <annotationProcessorPaths>
                     <path>

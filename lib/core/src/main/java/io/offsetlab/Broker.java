@@ -18,22 +18,22 @@ public final class Broker {
 
   /** SIGKILL. Returns once the process is gone. */
   public void kill() {
-    lab.cluster().brokers().kill(id);
+    lab.site().claimBrokers().kill(id);
   }
 
   /** SIGSTOP: it keeps its connections and answers nothing, as in a long garbage collection. */
   public void pause() {
-    lab.cluster().brokers().pause(id);
+    lab.site().claimBrokers().pause(id);
   }
 
   /** Lets a paused broker go on. */
   public void resume() {
-    lab.cluster().brokers().resume(id);
+    lab.site().claimBrokers().resume(id);
   }
 
   /** Kills it if it is alive, starts it on the same port and data, and returns once it serves. */
   public void restart() {
-    lab.cluster().brokers().restart(List.of(id));
+    lab.site().claimBrokers().restart(List.of(id));
   }
 
   @Override

@@ -42,6 +42,11 @@ final class LoopWork implements Work {
   }
 
   @Override
+  public int memberNumber() {
+    return orders.member();
+  }
+
+  @Override
   public Properties clientProperties() {
     Properties properties = new Properties();
     properties.putAll(ClientDefaults.producer(orders.connection(), producerConfig));

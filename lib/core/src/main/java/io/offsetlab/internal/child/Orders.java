@@ -9,11 +9,13 @@ import java.util.Map;
  * What the lab tells a child to do. It travels on standard input, which keeps credentials out of
  * command lines and files.
  *
+ * @param member counted from 1; a replacement keeps that of the process it replaces
  * @param topics the run's topic, then any retry topics
  * @param connection addresses and security settings
  */
 public record Orders(
     int process,
+    int member,
     String journal,
     String tally,
     List<String> topics,

@@ -28,7 +28,7 @@ import org.apache.kafka.common.Uuid;
 public final class LocalBackend implements Backend {
   private static final int CONTROLLER_ID = 100;
   private static final int ATTEMPTS = 3;
-  private static final Duration START_LIMIT = Duration.ofSeconds(120);
+  private static final Duration START_LIMIT = Duration.ofMinutes(2);
   private static final String LAB_USER = "offsetlab";
   private static final String LOGIN_MODULE =
       "org.apache.kafka.common.security.plain.PlainLoginModule required";

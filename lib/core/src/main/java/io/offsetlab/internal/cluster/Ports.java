@@ -1,5 +1,6 @@
 package io.offsetlab.internal.cluster;
 
+import java.net.UnknownHostException;
 import io.offsetlab.LabException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -14,9 +15,14 @@ public final class Ports {
 
   private Ports() {}
 
+  /** Always IPv4, as the brokers listen on that alone. */
+  static InetSocketAddress loopback(int port) throws UnknownHostException {
+    return new InetSocketAddress(InetAddress.getByAddress(new byte[] {127, 0, 0, 1}), port);
+  }
+
   static ServerSocket listen() {
     try {
-      return new ServerSocket(0, 50, InetAddress.getByName(HOST));
+      return new ServerSocket(0, 50, loopback(0).getAddress());
     } catch (IOException e) {
       throw new LabException("Cannot listen on " + HOST + ": " + e.getMessage(), e);
     }
@@ -33,7 +39,7 @@ public final class Ports {
 
   static boolean accepts(int port) {
     try (Socket socket = new Socket()) {
-      socket.connect(new InetSocketAddress(HOST, port), 500);
+      socket.connect(loopback(port), 500);
       return true;
     } catch (IOException e) {
       return false;

@@ -52,7 +52,7 @@ final class ProxiedConnection {
 
   void start(int brokerPort) {
     try {
-      broker.connect(new InetSocketAddress(Ports.HOST, brokerPort), 1000);
+      broker.connect(Ports.loopback(brokerPort), 1000);
       broker.setTcpNoDelay(true);
       client.setTcpNoDelay(true);
     } catch (IOException brokerIsDown) {
@@ -164,7 +164,7 @@ final class ProxiedConnection {
     synchronized (this) {
       unanswered += request.expectsResponse() ? 1 : 0;
     }
-    broker.getOutputStream().write(request.frame().array());
+    write(broker, request.frame());
   }
 
   private synchronized void awaitResponses() throws InterruptedException {
@@ -176,13 +176,18 @@ final class ProxiedConnection {
   private void forwardResponses() throws IOException {
     DataInputStream in = new DataInputStream(new BufferedInputStream(broker.getInputStream()));
     for (ByteBuffer frame = readFrame(in); !dropNextResponse; frame = readFrame(in)) {
-      client.getOutputStream().write(frame.array());
+      write(client, frame);
       synchronized (this) {
         unanswered--;
         notifyAll();
       }
     }
     close();
+  }
+
+  private static void write(Socket socket, ByteBuffer frame) throws IOException {
+    int start = frame.arrayOffset();
+    socket.getOutputStream().write(frame.array(), start, frame.capacity());
   }
 
   /** A frame with its four-byte length in front. */

@@ -47,6 +47,7 @@ final class ConsumerPhase {
   private final Map<Long, Integer> timesFired = new HashMap<>();
   private Life newest;
   private long committedTotal;
+  private int joined;
   private int fruitless;
   private boolean restarted;
   private boolean spareWanted;
@@ -63,14 +64,14 @@ final class ConsumerPhase {
     this.sideTopics = new SideTopics(arena, this::foundInSideTopic);
     this.progress = new Progress(arena, crew, sideTopics, sink);
     this.check = new SubjectCheck(arena, crew, subject);
-    this.newest = crew.start("first", plan.workTime);
+    this.newest = crew.start("first", 1, plan.workTime);
     this.spareWanted = true;
   }
 
   /** Calls {@code onTick} now and then, and returns once every process has ended. */
   Ending run(Runnable onTick) {
-    for (int member = 1; member < plan.members; member++) {
-      start("first", plan.workTime);
+    for (int member = 2; member <= plan.members; member++) {
+      start("first", member, plan.workTime);
     }
     Ending ending = Ending.RUNNING;
     while (ending == Ending.RUNNING) {
@@ -158,7 +159,7 @@ final class ConsumerPhase {
       return;
     }
     Set<String> before = arena.group().membership().members();
-    Life joiner = start("joining", plan.workTime);
+    Life joiner = start("joining", plan.members + ++joined, plan.workTime);
     if (waiting.readers(arena.topic().name()).anyMatch(client -> client.byGroup)) {
       Await.until(
           "process " + joiner.number + " to join the group",
@@ -193,7 +194,7 @@ final class ConsumerPhase {
         !faults.isEmpty()
             && faults.stream()
                 .allMatch(fault -> chronicle.hasFired(fault) && !fault.spec().everyTime());
-    start("replacement", plan.fastDrain && faultsOver ? Duration.ZERO : plan.workTime);
+    start("replacement", dead.member, plan.fastDrain && faultsOver ? Duration.ZERO : plan.workTime);
   }
 
   private void removeMembers(Life dead) {
@@ -213,8 +214,8 @@ final class ConsumerPhase {
     }
   }
 
-  private Life start(String role, Duration workTime) {
-    newest = crew.start(role, workTime);
+  private Life start(String role, int member, Duration workTime) {
+ newest = crew.start(role, member, workTime);
     spareWanted = true;
     progress.advanced(crew.now());
     progress.moved(Event.now());
@@ -226,11 +227,11 @@ final class ConsumerPhase {
    * join.
    */
   private void prepareSpare() {
-    boolean joined =
+    boolean placed =
         newest.clients.values().stream()
             .anyMatch(
                 client -> client.positions.values().stream().anyMatch(position -> position >= 0));
-    if (spareWanted && (joined || plan.workTime.isZero())) {
+    if (spareWanted && (placed || plan.workTime.isZero())) {
       spareWanted = false;
       subject.prepare(arena.site());
     }

@@ -73,17 +73,16 @@ final class Crew implements AutoCloseable {
     return faults.get((int) firing.offset());
   }
 
-  Life start(String role, Duration workTime) {
+  Life start(String role, int member, Duration workTime) {
     int number = chronicle.nextProcessNumber();
     Path journal = folder.resolve("journal-" + number);
-    Life life = new Life(number, subject.launch(arena, !workTime.isZero()), journal, now());
+    Life life = new Life(number, member, subject.launch(arena, !workTime.isZero()), journal);
     alive.add(life);
     chronicle.add(Kind.START, number, role);
     List<String> topics =
         Stream.concat(Stream.of(arena.topic().name()), arena.plan().retryTopics.stream()).toList();
     life.child.send(
-        new Orders(
-            number,
+        new Orders(number, member,
             journal.toString(),
             folder.resolve("tally").toString(),
             topics,

@@ -3,6 +3,7 @@ package io.offsetlab.internal.experiment;
 import io.offsetlab.internal.child.ChildMain;
 import io.offsetlab.internal.child.Orders;
 import io.offsetlab.internal.cluster.Cluster;
+import io.offsetlab.internal.cluster.KafkaJars;
 import io.offsetlab.internal.cluster.LocalBackend;
 import io.offsetlab.internal.journal.Tally;
 import io.offsetlab.internal.support.ClassArchive;
@@ -17,7 +18,7 @@ import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Starts the JVMs that run loops, and keeps one started and warmed ahead of need. */
-final class Launcher implements AutoCloseable {
+public final class Launcher implements AutoCloseable {
   static final int HEAP_MEGABYTES = 512;
 
   /** A loop's classpath: the jars in the class-data archive, then the rest. */
@@ -101,8 +102,7 @@ final class Launcher implements AutoCloseable {
     Path tally = child.folder().resolve("warm-up.tally");
     Tally.create(tally);
     child.send(
-        new Orders(
-            0,
+        new Orders(0, 0,
             child.folder().resolve("warm-up.journal").toString(),
             tally.toString(),
             List.of(warmUpTopic),
@@ -121,11 +121,17 @@ final class Launcher implements AutoCloseable {
     }
   }
 
+  /** True if a lab of this JVM's would start its brokers and children from class-data archives. */
+  public static boolean hasArchives() {
+    return new ClassArchive(KafkaJars.all()).exists()
+        && new ClassArchive(Classpath.of(ClientJars.own(), List.of()).archived()).exists();
+  }
+
   /** Builds the archives that are missing, for the next lab's sake. */
   void buildArchives() {
     if (!Thread.currentThread().isInterrupted()) {
       archivesUsed.stream()
-          .filter(jars -> jars.contains(ClientJars.own()))
+          
           .forEach(jars -> new ClassArchive(jars).build());
       LocalBackend.buildArchive();
     }

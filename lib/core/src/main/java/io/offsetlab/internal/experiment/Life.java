@@ -32,8 +32,9 @@ final class Life {
   }
 
   final int number;
+  final int member;
   final Child child;
-  final Duration started;
+  
   final Map<Integer, Client> clients = new HashMap<>();
 
   /** Fetched, and not yet processed or skipped. */
@@ -66,10 +67,11 @@ final class Life {
   Duration lastPoll = Duration.ZERO;
   @Nullable Duration lastBusy;
 
-  Life(int number, Child child, Path journalFile, Duration started) {
-    this.number = number;
+  Life(int number, int member, Child child, Path journalFile) {
+ this.number = number;
+ this.member = member;
     this.child = child;
-    this.started = started;
+    
     this.journal = new JournalReader(journalFile, number);
   }
 

@@ -92,7 +92,7 @@ final class ProducerPhase {
   private Life startProducer(Optional<FaultyNetwork> network) {
     AtomicLong requests = new AtomicLong();
     network.ifPresent(proxy -> proxy.ruleBy(() -> rule(requests.incrementAndGet())));
-    return crew.start("producer", Duration.ZERO);
+    return crew.start("producer", 1, Duration.ZERO);
   }
 
   private Ruling rule(long request) {

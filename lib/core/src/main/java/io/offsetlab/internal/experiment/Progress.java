@@ -90,7 +90,7 @@ final class Progress {
                       Optional.ofNullable(client.settings.get("group.id")).ifPresent(groups::add));
       default -> {}
     }
-    if (event.kind().isPerRecord() || event.partition() >= 0 && !event.is(Kind.COMMIT_CALL)) {
+    if (event.kind().isPerRecord() || (event.partition() >= 0 && !event.is(Kind.COMMIT_CALL))) {
       moved(event.time());
     }
   }

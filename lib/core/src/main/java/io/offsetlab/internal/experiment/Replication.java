@@ -111,6 +111,7 @@ public final class Replication {
 
   /** Kills every broker, throws away what none of them had flushed, and starts them again. */
   public void powerCut() {
+ arena.site().claimBrokers();
     List<ReplicaLog> logs = new ArrayList<>();
     for (int broker : brokers.ids()) {
       for (int partition = 0; partition < arena.partitions(); partition++) {

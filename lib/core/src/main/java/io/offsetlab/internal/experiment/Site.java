@@ -1,5 +1,6 @@
 package io.offsetlab.internal.experiment;
 
+import io.offsetlab.internal.cluster.Brokers;
 import io.offsetlab.LabException;
 import io.offsetlab.internal.cluster.Cluster;
 import io.offsetlab.internal.cluster.Topic;
@@ -35,7 +36,7 @@ public final class Site implements AutoCloseable {
   private final Launcher launcher;
   private final String id = UUID.randomUUID().toString().substring(0, 6);
   private final AtomicInteger runs = new AtomicInteger();
-  private final ReadWriteLock brokers = new ReentrantReadWriteLock(true);
+  private final ReentrantReadWriteLock brokers = new ReentrantReadWriteLock(true);
   private final Set<String> namesInUse = new HashSet<>();
   private final Deque<Leftovers> leftovers = new ArrayDeque<>();
 
@@ -79,7 +80,8 @@ public final class Site implements AutoCloseable {
    * all. Returns the action that ends the turn.
    */
   Runnable takeTurn(Plan plan) {
-    Lock lock = plan.producer != null || plan.hasSteps() ? brokers.writeLock() : brokers.readLock();
+    boolean mayBreakBrokers = plan.producer != null || plan.faults.stream().anyMatch(fault -> fault.step() != null);
+    Lock lock = mayBreakBrokers ? brokers.writeLock() : brokers.readLock();
     List<String> names = plan.fixedNames();
     try {
       synchronized (namesInUse) {
@@ -98,9 +100,18 @@ public final class Site implements AutoCloseable {
       throw Await.stopped();
     }
     return () -> {
-      lock.unlock();
-      release(names);
+      (brokers.getReadHoldCount() > 0 ? brokers.readLock() : brokers.writeLock()).unlock();
+ release(names);
     };
+  }
+
+  /** The brokers, to break. A step of a run that shares them first waits until it has them alone. */
+  public Brokers claimBrokers() {
+    if (brokers.getReadHoldCount() > 0) {
+      brokers.readLock().unlock();
+      brokers.writeLock().lock();
+    }
+    return cluster.brokers();
   }
 
   private void release(List<String> names) {

@@ -16,7 +16,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.DoubleUnaryOperator;
 import java.util.function.IntToDoubleFunction;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.LongStream;
@@ -157,7 +156,7 @@ public final class OffsetChart {
             yTitle,
             lanes > 2 ? 160 + 85 * lanes : Charts.HEIGHT);
     Window only = windows.values().iterator().next();
-    double bottom = lanes > 1 ? 0 : only.low();
+    double bottom = lanes > 1 ? 0 : (double) only.low();
     double top = lanes > 1 ? lanes + 0.3 : only.high() + only.height() * HEADROOM;
     Overlay overlay = new Overlay(left, right, bottom, top);
     int lane = lanes;
@@ -165,11 +164,10 @@ public final class OffsetChart {
       Window window = window(partition);
       int floor = --lane;
       double ceiling = lanes > 1 ? window.high() + window.height() * 0.1 : top;
-      DoubleUnaryOperator y =
+      LongToDoubleFunction y =
           offset -> {
             double shown =
-                Math.max(
-                    window.low(), Math.min(offset, lanes > 1 ? ceiling : top + window.height()));
+                Math.max((double) window.low(), Math.min((double) offset, lanes > 1 ? ceiling : top + window.height()));
             return lanes > 1
                 ? floor + 0.04 + (shown - window.low()) / window.height() * LANE_FILL
                 : shown;
@@ -194,7 +192,7 @@ public final class OffsetChart {
     return chart;
   }
 
-  private void drawLines(XYChart chart, int partition, DoubleUnaryOperator y) {
+  private void drawLines(XYChart chart, int partition, LongToDoubleFunction y) {
     Map<Integer, StepLine> fetched = new TreeMap<>();
     Map<Integer, StepLine> processed = new TreeMap<>();
     Map<Integer, Double> lineEnds = new HashMap<>(ends);
@@ -211,7 +209,7 @@ public final class OffsetChart {
                   line(processed, event, y);
                 }
                 case DONE ->
-                    line(processed, event, y).step(time, y.applyAsDouble(event.offset() + 1.0));
+                    line(processed, event, y).step(time, y.applyAsDouble(event.offset() + 1));
                 case POSITION -> {
                   if (event.offset() >= 0) {
                     line(fetched, event, y).step(time, y.applyAsDouble(event.offset()));
@@ -259,7 +257,7 @@ public final class OffsetChart {
   }
 
   /** A process's line, which begins at the first offset that it was given. */
-  private StepLine line(Map<Integer, StepLine> byProcess, Event event, DoubleUnaryOperator y) {
+  private StepLine line(Map<Integer, StepLine> byProcess, Event event, LongToDoubleFunction y) {
     return byProcess.computeIfAbsent(
         event.process(),
         process -> {
@@ -269,7 +267,7 @@ public final class OffsetChart {
         });
   }
 
-  private void shade(Overlay overlay, int partition, DoubleUnaryOperator y) {
+  private void shade(Overlay overlay, int partition, LongToDoubleFunction y) {
     if (judgement == null) {
       return;
     }

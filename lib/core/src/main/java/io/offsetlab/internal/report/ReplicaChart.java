@@ -62,7 +62,7 @@ public final class ReplicaChart {
     AtomicLong count = new AtomicLong();
     history
         .of(Kind.ACKED, 0)
-        .forEach(ack -> acks.step(clock.applyAsDouble(ack.time()), count.incrementAndGet()));
+        .forEach(ack -> acks.step(clock.applyAsDouble(ack.time()), (double) count.incrementAndGet()));
     Charts.addLine(chart, "acknowledged", acks.until(right), Charts.GREY, Charts.solid(7));
     Map<Integer, StepLine> logs = new TreeMap<>();
     history
@@ -70,7 +70,7 @@ public final class ReplicaChart {
         .forEach(
             end ->
                 logs.computeIfAbsent(end.client(), broker -> new StepLine(left, right))
-                    .step(clock.applyAsDouble(end.time()), end.offset()));
+                    .step(clock.applyAsDouble(end.time()), (double) end.offset()));
     int style = 0;
     for (Map.Entry<Integer, StepLine> log : logs.entrySet()) {
       Charts.addLine(
@@ -127,9 +127,7 @@ public final class ReplicaChart {
           .forEach(
               range ->
                   overlay.span(
-                      range.first(),
-                      range.end(),
-                      Charts.colour(fate),
+                      (double) range.first(), (double) range.end(), Charts.colour(fate),
                       Words.number(range.count())
                           + " "
                           + fate.words()

@@ -34,6 +34,10 @@ public final class ClassArchive {
     this.classList = archive.resolveSibling(archive.getFileName() + ".classes");
   }
 
+  public boolean exists() {
+    return Files.exists(archive);
+  }
+
   /** The flag for a JVM: use the archive, or else list what it loads in {@code scratchFile}. */
   public String flag(Path scratchFile) {
     return Files.exists(archive)

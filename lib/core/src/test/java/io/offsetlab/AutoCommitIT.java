@@ -1,0 +1,55 @@
+package io.offsetlab;
+
+import org.junit.jupiter.api.AfterAll;
+import java.time.Duration;
+import java.util.stream.IntStream;
+import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.ParameterizedTest;
+import static org.assertj.core.api.Assertions.assertThat;
+import static io.offsetlab.Loops.assertFates;
+
+/** The three rows that notebook 01 is about. -Drepeat=10 runs each ten times. */
+class AutoCommitIT {
+  static IntStream repeats() {
+    return IntStream.rangeClosed(1, Integer.getInteger("repeat", 1));
+  }
+
+  @AfterAll
+  static void freeTheBrokers() {
+    Lab.shared(3).close();
+  }
+
+  private static Experiment base(int interval) {
+    return Lab.shared(3).experiment("auto-commit").records(3000).workTime(Duration.ofMillis(200)).consumerConfig("max.poll.records", 10).consumerConfig("auto.commit.interval.ms", interval);
+  }
+
+  private static void assertTenRepeat(Run run) {
+    System.out.println("first batch after " + run.firstBatchDelay().toMillis() + " ms, " + run.atFault());
+    assertThat(run.atFault().processed()).isEqualTo(40);
+    assertThat(run.atFault().committed(0)).as("first batch after %s", run.firstBatchDelay()).hasValue(30);
+    assertThat(run.atFault().lag()).isEqualTo(2970);
+    assertFates(run, "none", "30-39", "none");
+  }
+
+  @ParameterizedTest
+  @MethodSource("repeats")
+  void synchronousLoopAtFiveSeconds(int repeat) {
+    assertTenRepeat(base(5000).consumer(Loops.PLAIN).fault(Fault.halt().afterRecords(40)).run());
+  }
+
+  @ParameterizedTest
+  @MethodSource("repeats")
+  void synchronousLoopAtOneSecond(int repeat) {
+    assertTenRepeat(base(1000).consumer(Loops.PLAIN).fault(Fault.halt().afterRecords(40)).run());
+  }
+
+  @ParameterizedTest
+  @MethodSource("repeats")
+  void handOff(int repeat) {
+    Run run = base(5000).consumer(Loops.HAND_OFF).fault(Fault.halt().afterRecords(34)).run();
+    assertThat(run.atFault().committed(0)).hasValue(3000);
+    assertThat(run.atFault().lag()).isZero();
+    assertFates(run, "34-2999", "none", "none");
+    assertThat(run.toString()).contains("Process 1 committed 3000", "(auto-commit in poll())", "was halted");
+  }
+}
