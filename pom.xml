@@ -27,7 +27,7 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <kafka.version>4.3.1</kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
-    <!-- JUnit tags left out; ./lab test clears this when asked for everything. -->
+    <!-- JUnit tags left out, except under the profile "all". -->
     <skipped.tags>slow</skipped.tags>
   </properties>
 
@@ -139,6 +139,17 @@
   </build>
 
   <profiles>
+    <!-- Adds what takes long or downloads much: the slow tests, the benchmark and the end-to-end tests. -->
+    <profile>
+      <id>all</id>
+      <properties>
+        <skipped.tags/>
+      </properties>
+      <modules>
+        <module>tools/bench</module>
+        <module>tools/e2e</module>
+      </modules>
+    </profile>
     <!-- On unless -Dquick is given, which ./lab does when it only needs the jars. -->
     <profile>
       <id>lint</id>
@@ -155,6 +166,12 @@
             <version>3.5.1</version>
             <configuration>
               <java>
+                <includes>
+                  <include>src/*/java/**/*.java</include>
+                  <!-- From the root: these belong to no module. -->
+                  <include>examples/how-to/src/**/*.java</include>
+                  <include>docs/*.java</include>
+                </includes>
                 <googleJavaFormat>
                   <version>1.28.0</version>
                   <reflowLongStrings>true</reflowLongStrings>
@@ -182,7 +199,12 @@
             </dependencies>
             <configuration>
               <configLocation>${maven.multiModuleProjectDirectory}/config/checkstyle.xml</configLocation>
-              <includeTestSourceDirectory>true</includeTestSourceDirectory>
+              <sourceDirectories>
+                <directory>src/main/java</directory>
+                <directory>src/test/java</directory>
+                <directory>examples/how-to/src</directory>
+                <directory>docs</directory>
+              </sourceDirectories>
             </configuration>
             <executions>
               <execution>

@@ -1,5 +1,6 @@
 package io.offsetlab;
 
+import io.offsetlab.internal.report.Grid;
 import io.offsetlab.internal.plan.Limits;
 import io.offsetlab.internal.report.BarCharts;
 import io.offsetlab.internal.report.Result;
@@ -32,6 +33,15 @@ public final class Comparison {
     return new Comparison(List.copyOf(runs), Map.of());
   }
 
+  /**
+   * Runs experiments, three at a time, under one line of progress. If any of them has a program or a
+   * producer loop, or two share a sink, they go one at a time.
+   */
+  public static Comparison run(List<Experiment> experiments) {
+    Limits.atLeast("The number of experiments to compare", experiments.size(), 1);
+    return of(Batch.run("comparison", experiments, "run"));
+  }
+
   /** Adds a column, such as {@code .with("records a second", Run::recordsPerSecond)}. */
   public Comparison with(String column, ToDoubleFunction<Run> measure) {
     Map<String, List<Double>> extended = new LinkedHashMap<>(measures);
@@ -49,6 +59,20 @@ public final class Comparison {
     Table table = Tables.sideBySide(StringColumn.create("run", names()), results());
     measures.forEach((name, values) -> table.addColumns(Tables.measure(name, values)));
     return table;
+  }
+
+  /**
+   * For runs named "row / column": what each came to, as a grid. Runs with the same name share a cell,
+   * which says how many of them lost records.
+   */
+  public Table grid() {
+    return Grid.of(results());
+  }
+
+  /** The first run with this name. */
+  public Run get(String name) {
+    return runs.stream().filter(run -> run.name().equals(name)).findFirst()
+        .orElseThrow(() -> new IllegalArgumentException("No run is named \"" + name + "\". There are " + names() + "."));
   }
 
   /** Lost and duplicated records for each run. */

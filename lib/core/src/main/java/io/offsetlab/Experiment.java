@@ -1,5 +1,6 @@
 package io.offsetlab;
 
+import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -251,10 +252,13 @@ public final class Experiment {
 
   /**
    * Runs it once for each point from {@code first} to {@code last}, with the fault after that many
-   * records. A producer's fault goes after that many sends, and a network fault at that request.
+   * records. A producer's fault goes after that many sends, and a network fault at that request. One that was given atOffset or afterCommits keeps that kind of trigger.
    */
   public Sweep sweep(Fault fault, int first, int last) {
-    return new Sweeper(this, fault, first, last).run();
+    Limits.atLeast("A sweep's first point", first, 1);
+    Limits.between("A sweep's last point", last, first, first + Limits.SWEEP_POINTS - 1);
+    List<Fault> faults = IntStream.rangeClosed(first, last).mapToObj(point -> fault.at(point, plan.consumes())).toList();
+    return new Sweep(plan.name, first, faults, Batch.run(plan.name, faults.stream().map(this::fault).toList(), "point"));
   }
 
   Plan plan() {

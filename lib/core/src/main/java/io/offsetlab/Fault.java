@@ -174,6 +174,19 @@ public final class Fault {
                 spec.everyTime())));
   }
 
+  /** This fault at one point of a sweep. */
+  Fault at(int point, boolean hasConsumer) {
+    if (planned.spec().action().isNetwork()) {
+      return atRequest(point);
+    }
+    return switch (planned.spec().trigger()) {
+      case AT_OFFSET -> atOffset(planned.spec().partition(), point);
+      case AFTER_COMMITS -> afterCommits(point);
+      case AFTER_SENDS -> afterSends(point);
+      default -> hasConsumer ? afterRecords(point) : afterSends(point);
+    };
+  }
+
   private Fault when(Trigger trigger, int partition, long at) {
     return new Fault(planned.with(planned.spec().when(trigger, partition, at)));
   }

@@ -75,9 +75,9 @@ public final class Stage {
         .toList();
   }
 
-  /** Waits until every running replica holds all that the leader does. */
-  public void awaitReplication() {
-    arena.replication().awaitCaughtUp();
+  /** Waits until every running replica holds the first so many records. */
+  public void awaitReplicated(long records) {
+    arena.replication().awaitReplicated(records);
   }
 
   /** Waits until exactly these brokers are the in-sync replicas. */

@@ -1,5 +1,6 @@
 package io.offsetlab;
 
+import org.junit.jupiter.api.Tag;
 import java.time.Duration;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
@@ -31,6 +32,7 @@ class FaultsIT {
     return Stream.of("classic", "consumer").flatMap(protocol -> Stream.of(1, 6).flatMap(partitions -> faults.stream().map(fault -> Arguments.of(protocol, partitions, fault))));
   }
 
+  @Tag("slow")
   @ParameterizedTest(name = "{0}, {1} partitions, {2}")
   @MethodSource("everyFault")
   void aSafeLoopIsNeverAccused(String protocol, int partitions, Fault fault) {

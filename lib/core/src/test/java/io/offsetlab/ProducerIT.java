@@ -1,5 +1,6 @@
 package io.offsetlab;
 
+import org.apache.kafka.clients.producer.ProducerRecord;
 import java.time.Duration;
 import java.util.stream.IntStream;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -48,11 +49,10 @@ class ProducerIT {
   @ParameterizedTest
   @MethodSource("repeats")
   void twoRequestsInFlightSwapUnlessIdempotent(int repeat) {
-    Experiment swapped = base().records(2).producerConfig("batch.size", 0).producer((producer, feed) -> feed.records().forEach(producer::send))
-        .fault(Fault.hold(Duration.ofSeconds(2)).atRequest(1)).fault(Fault.cut().atRequest(2));
+    Experiment swapped = base().records(2).producerConfig("batch.size", 0).producer((producer, feed) -> feed.records().forEach(record -> producer.send(new ProducerRecord<>(feed.topic(), record.key(), "too long to share a batch of size 0")))).fault(Fault.hold(Duration.ofSeconds(2)).atRequest(1)).fault(Fault.cut().atRequest(2));
     Run run = swapped.producerConfig("enable.idempotence", false).run();
     assertThat(run.verdict()).as("%s", run).isEqualTo(Verdict.REORDERED);
-    assertThat(Lab.shared().read(run.topic()).stringColumn("value").asList()).containsExactly("1", "0");
+    assertThat(Lab.shared().read(run.topic()).stringColumn("key").asList()).containsExactly("1", "0");
     assertThat(swapped.run().verdict()).isEqualTo(Verdict.CLEAN);
   }
 

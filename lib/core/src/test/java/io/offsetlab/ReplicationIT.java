@@ -30,7 +30,7 @@ class ReplicationIT {
         .fault(Fault.step("followers pause", stage -> {
           Broker leader = stage.leader();
           followers.addAll(stage.followers());
-          stage.awaitReplication();
+          stage.awaitReplicated(10);
           followers.forEach(Broker::pause);
           stage.awaitIsr(leader);
         }).afterSends(10))
@@ -78,12 +78,12 @@ class ReplicationIT {
     return base(acks, minimum).records(10)
         .fault(Fault.step("one follower stops", stage -> {
           followers.addAll(stage.followers());
-          stage.awaitReplication();
+          stage.awaitReplicated(2);
           followers.get(0).pause();
           stage.awaitIsr(stage.leader(), followers.get(1));
         }).afterSends(2))
         .fault(Fault.step("the other stops", stage -> {
-          stage.awaitReplication();
+          stage.awaitReplicated(5);
           followers.get(1).pause();
           stage.awaitIsr(stage.leader());
         }).afterSends(5))

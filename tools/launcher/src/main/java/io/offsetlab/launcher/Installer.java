@@ -1,5 +1,6 @@
 package io.offsetlab.launcher;
 
+import io.offsetlab.Experiment;
 import com.google.gson.GsonBuilder;
 import io.offsetlab.Fault;
 import io.offsetlab.Lab;
@@ -26,6 +27,9 @@ import java.util.stream.Stream;
 final class Installer {
   private static final int KERNEL_HEAP_MEGABYTES = 512;
 
+  /** The kafka-clients that notebook 03 compares. */
+  private static final List<String> OTHER_CLIENTS = List.of("4.1.1", "4.2.0");
+
   private final Path checkout;
   private final Path environment;
   private final Path home;
@@ -43,6 +47,7 @@ final class Installer {
     everything.addAll(dependencies("tools/launcher"));
     keep(built("examples/orders-service", "orders-service.jar"));
     writeKernel(List.copyOf(everything));
+    writeJupyterDefaults();
     everything.add(keep(built("tools/launcher", "offsetlab-launcher-0.1.0.jar")));
     Files.writeString(home.resolve("classpath"), Jvm.classpath(library) + "\n");
     Files.writeString(home.resolve("launcher-classpath"), Jvm.classpath(everything) + "\n");
@@ -108,10 +113,26 @@ final class Installer {
             "java",
             "interrupt_mode",
             "message");
-    Path folder = Files.createDirectories(home.resolve("jupyter/kernels/java"));
-    Files.writeString(
-        folder.resolve("kernel.json"),
-        new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(kernel));
+    writeJson(home.resolve("jupyter/kernels/java/kernel.json"), kernel);
+  }
+
+  /** In a file and not on the command line, so that an option given to ./lab overrides them. The token stays on. */
+  private void writeJupyterDefaults() throws IOException {
+    Map<String, Object> server = Map.of("ip", "127.0.0.1", "allow_root", true, "root_dir", checkout.toString());
+    Map<String, Object> lab =
+        Map.of(
+            "default_url", "/lab/tree/notebooks/01-auto-commit-crash.ipynb",
+            "news_url", "",
+            "check_for_updates_class", "jupyterlab.NeverCheckForUpdate",
+            "extension_manager", "readonly");
+    writeJson(home.resolve("config/jupyter_server_config.json"), Map.of("ServerApp", server, "LabApp", lab));
+    writeJson(
+        home.resolve("config/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"), Map.of("fetchNews", "false"));
+  }
+
+  private static void writeJson(Path file, Object content) throws IOException {
+    Files.createDirectories(file.getParent());
+    Files.writeString(file, new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(content));
   }
 
   /**
@@ -124,7 +145,7 @@ final class Installer {
     }
     System.err.println("lab: running a first experiment, to make later starts quicker");
     try (Lab lab = Lab.builder().backend(Lab.Backend.LOCAL).start()) {
-      lab.experiment("rehearsal")
+      Experiment rehearsal = lab.experiment("rehearsal")
           .records(20)
           .consumer(
               (consumer, work) -> {
@@ -134,9 +155,9 @@ final class Installer {
                   consumer.commitSync();
                 }
               })
-          .fault(Fault.halt().afterRecords(5))
-          .run()
-          .assertNoLoss();
+          .fault(Fault.halt().afterRecords(5));
+      rehearsal.run().assertNoLoss();
+      OTHER_CLIENTS.forEach(version -> rehearsal.clientVersion(version).run().assertNoLoss());
     }
   }
 }

@@ -63,13 +63,13 @@ final class Runner {
             "--ExecutePreprocessor.kernel_name=java",
             "--ExecutePreprocessor.timeout=" + CELL_LIMIT_SECONDS,
             "--ExecutePreprocessor.startup_timeout=180",
-            "--ExecutePreprocessor.record_timing=False",
-            "--ExecutePreprocessor.coalesce_streams=True");
+            "--ExecutePreprocessor.record_timing=False");
     if (trouble.isPresent()) {
       return trouble;
     }
     Path copy = selection.target(notebook, ".ipynb");
-    Notebook executed = Notebook.read(copy);
+    Notebook executed = Notebook.read(copy).withLinesJoined();
+ executed.write(copy);
     executed.verdicts().forEach(verdict -> System.out.println("  " + verdict));
     Optional<String> unconverted = nbconvert(copy, "--to=html");
     return executed.failure().or(() -> unconverted);

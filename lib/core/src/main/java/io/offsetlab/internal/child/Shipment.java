@@ -1,5 +1,8 @@
 package io.offsetlab.internal.child;
 
+import java.lang.reflect.Constructor;
+import java.io.InvalidClassException;
+import java.io.ObjectStreamException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
@@ -27,14 +30,29 @@ public final class Shipment implements Serializable {
       List<Variable> variables)
       implements Serializable {}
 
-  /** A static field; a notebook's top-level variables are such. */
-  public record Variable(String owner, String name, @Nullable Object value)
+  /** A field and its value. With no holder it is static, as a notebook's top-level variables are. */
+  public record Variable(String owner, String name, @Nullable Object holder, @Nullable Object value)
       implements Serializable {}
 
   /** Stands in for a Path, which is not serializable but is what a loop most often needs. */
   public record PathName(String name) implements Serializable {
     private Object readResolve() {
       return Path.of(name);
+    }
+  }
+
+  /** Stands in for the object that a loop was written in. No constructor runs; variables fill its fields. */
+  public record Blank(Class<?> type) implements Serializable {
+    private Object readResolve() throws ObjectStreamException {
+      try {
+        // The JDK keeps this class open for serialization libraries, but javac warns of any mention of it.
+        Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
+        Object constructor =
+            factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class).invoke(factory.getMethod("getReflectionFactory").invoke(null), type, Object.class.getConstructor());
+        return ((Constructor<?>) constructor).newInstance();
+      } catch (ReflectiveOperationException e) {
+        throw new InvalidClassException(type.getName(), e.toString());
+      }
     }
   }
 
@@ -67,7 +85,7 @@ public final class Shipment implements Serializable {
     for (Variable variable : unpacked.variables()) {
       Field field = Class.forName(variable.owner(), true, loader).getDeclaredField(variable.name());
       field.setAccessible(true);
-      field.set(null, variable.value());
+      field.set(variable.holder(), variable.value());
     }
     return unpacked;
   }

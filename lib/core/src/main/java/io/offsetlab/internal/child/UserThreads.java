@@ -64,7 +64,7 @@ final class UserThreads {
   static String describe(Thread thread) {
     return Arrays.stream(thread.getStackTrace())
         .takeWhile(frame -> !frame.getClassName().equals(ChildMain.class.getName()))
-        .map(frame -> "\tat " + frame)
+        .map(frame -> "\tat " + frame.toString().replaceFirst("^app//", ""))
         .collect(joining("\n"));
   }
 

@@ -120,6 +120,9 @@ public final class Cluster implements AutoCloseable {
     config.put("retry.backoff.max.ms", 100);
     config.put("reconnect.backoff.ms", 10);
     config.put("reconnect.backoff.max.ms", 100);
+    // The brokers that a client knows of may all be dead or paused, while one that it has forgotten is back.
+    config.put("metadata.recovery.strategy", "rebootstrap");
+    config.put("metadata.recovery.rebootstrap.trigger.ms", backend.isOwn() ? 1000 : 10_000);
     config.put("metric.reporters", "");
     config.put("enable.metrics.push", false);
     return config;
@@ -198,22 +201,6 @@ public final class Cluster implements AutoCloseable {
         // Tidying up is no reason to fail a run.
       }
     }
-  }
-
-  /** The size of one replica's log, as its broker reports it. */
-  public long replicaBytes(int broker, String topic, int partition) {
-    return ask(
-            "describe the logs of broker " + broker,
-            client -> client.describeLogDirs(List.of(broker)).allDescriptions())
-        .values()
-        .stream()
-        .flatMap(directories -> directories.values().stream())
-        .flatMap(
-            directory ->
-                Stream.ofNullable(
-                    directory.replicaInfos().get(new TopicPartition(topic, partition))))
-        .mapToLong(ReplicaInfo::size)
-        .sum();
   }
 
   public Backend backend() {

@@ -189,12 +189,8 @@ final class ConsumerPhase {
       arena.scan();
     }
     restarted = true;
-    List<PlannedFault> faults = plan.consumerFaults();
-    boolean faultsOver =
-        !faults.isEmpty()
-            && faults.stream()
-                .allMatch(fault -> chronicle.hasFired(fault) && !fault.spec().everyTime());
-    start("replacement", dead.member, plan.fastDrain && faultsOver ? Duration.ZERO : plan.workTime);
+    boolean fast = plan.drainsFast() && plan.consumerFaults().stream().allMatch(chronicle::hasFired);
+    start("replacement", dead.member, fast ? Duration.ZERO : plan.workTime);
   }
 
   private void removeMembers(Life dead) {

@@ -223,7 +223,8 @@ final class Progress {
       return true;
     }
     Group.Membership membership = arena.group().membership();
-    return membership.stable() && membership.members().containsAll(members);
+    // A consumer's id is not known until its first poll returns, which may be a long time.
+    return membership.stable() && membership.members().size() >= members.size() && members.stream().allMatch(id -> id.isEmpty() || membership.members().contains(id));
   }
 
   private boolean timerIsPending() {

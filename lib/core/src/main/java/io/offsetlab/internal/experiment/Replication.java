@@ -1,5 +1,7 @@
 package io.offsetlab.internal.experiment;
 
+import java.util.Collections;
+import io.offsetlab.internal.support.Words;
 import io.offsetlab.internal.cluster.Brokers;
 import io.offsetlab.internal.cluster.Brokers.Replicas;
 import io.offsetlab.internal.cluster.ReplicaLog;
@@ -52,15 +54,14 @@ public final class Replication {
         replicas -> Set.copyOf(replicas.inSync()).equals(ids));
   }
 
-  /** Waits until every running replica holds all that the leader does. */
-  public void awaitCaughtUp() {
-    Replicas replicas = awaitLeader();
-    List<Integer> running = replicas.all().stream().filter(brokers::isRunning).toList();
+  /** Waits until every running replica's log reaches an offset. Without their files, until that is readable. */
+  public void awaitReplicated(long end) {
+    List<Integer> running = awaitLeader().all().stream().filter(brokers::isRunning).toList();
     Await.value(
-        "brokers " + running + " to hold the same records of " + topic,
+        "brokers " + running + " to hold " + Words.count(end, "record") + " of " + topic,
         LIMIT,
-        () -> running.stream().map(this::logEnd).toList(),
-        ends -> Set.copyOf(ends).size() == 1);
+        () -> running.stream().map(broker -> log(broker, 0).map(ReplicaLog::end).orElseGet(() -> arena.topic().ends(1).get(0))).toList(),
+        ends -> Collections.min(ends) >= end);
   }
 
   /**
@@ -68,7 +69,6 @@ public final class Replication {
    * answer.
    */
   void awaitReadable() {
-    awaitCaughtUp();
     List<Replicas> partitions =
         brokers.awaitReplicas(
             "every partition to have a leader", topic, replicas -> replicas.leader() >= 0);
@@ -83,12 +83,6 @@ public final class Replication {
                       log(each.leader(), each.partition()).map(ReplicaLog::end).orElse(0L)
                           <= readable.get(each.partition()));
         });
-  }
-
-  private long logEnd(int broker) {
-    return log(broker, 0)
-        .map(ReplicaLog::end)
-        .orElseGet(() -> arena.cluster().replicaBytes(broker, topic, 0));
   }
 
   Optional<ReplicaLog> log(int broker, int partition) {

@@ -45,7 +45,7 @@ final class Setups {
             consumer.getOrDefault(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "true")),
         plan.faults.stream().map(PlannedFault::describe).toList(),
         countedAsProcessed(plan),
-        shortcuts(plan),
+        shortcuts(plan, arena.chronicle().events(Kind.START).stream().anyMatch(start -> start.text().equals("replacement"))),
         Collections.unmodifiableMap(settings));
   }
 
@@ -99,17 +99,17 @@ final class Setups {
     return plan.consumer == null ? "" : "work.process returned for it";
   }
 
-  private static List<String> shortcuts(Plan plan) {
+  private static List<String> shortcuts(Plan plan, boolean restarted) {
     List<String> shortcuts = new ArrayList<>();
     if (plan.program != null) {
       shortcuts.add(
           "Before the start the lab committed offset 0 for the group, as most services reset to"
               + " latest.");
     }
-    if (plan.consumes() && !plan.faults.isEmpty() && plan.removeDeadMembers) {
+    if (restarted && plan.removeDeadMembers) {
       shortcuts.add("A dead member was removed from the group at once, not waited out.");
     }
-    if (plan.consumes() && !plan.faults.isEmpty() && plan.fastDrain && !plan.workTime.isZero()) {
+    if (restarted && plan.drainsFast() && !plan.workTime.isZero()) {
       shortcuts.add("A replacement started after the last fault skipped the work time.");
     }
     return List.copyOf(shortcuts);

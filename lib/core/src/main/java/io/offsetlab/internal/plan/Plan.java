@@ -67,6 +67,11 @@ public final class Plan implements Cloneable {
     return consumer != null || program != null;
   }
 
+  /** True if a replacement skips the work time once every fault has fired. A poison record is never over. */
+  public boolean drainsFast() {
+    return fastDrain && !consumerFaults().isEmpty() && consumerFaults().stream().noneMatch(fault -> fault.spec().everyTime());
+  }
+
   public boolean hasSteps() {
     return beforeStart != null
         || beforeRestart != null

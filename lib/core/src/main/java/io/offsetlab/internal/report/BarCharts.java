@@ -1,5 +1,6 @@
 package io.offsetlab.internal.report;
 
+import java.util.Locale;
 import io.offsetlab.internal.support.Words;
 import io.offsetlab.internal.verdict.Fate;
 import java.util.Collections;
@@ -26,11 +27,14 @@ public final class BarCharts {
         List.of(Fate.LOST, consumers ? Fate.DUPLICATED : Fate.STORED_TWICE, Fate.STUCK)) {
       List<Long> counts = results.stream().map(result -> result.count(fate)).toList();
       if (fate != Fate.STUCK || Collections.max(counts) > 0) {
-        chart.addSeries(fate.words(), labels(names), counts).setFillColor(Charts.colour(fate));
+        chart.addSeries(fate.words(), labels(names), counts).setFillColor(Charts.colour(fate)).setLabel(fate.words() + "      ");
         highest = Math.max(highest, Collections.max(counts));
       }
     }
     chart.getStyler().setYAxisMax(highest * 1.12);
+    if (names.size() <= MOST_LABELLED) {
+      chart.addAnnotation(new BarLabels(chart, value -> Words.number(Math.round(value))));
+    }
     return chart;
   }
 
@@ -45,7 +49,7 @@ public final class BarCharts {
         .setYAxisMax(highest > 0 ? highest * 1.12 : 1)
         .setyAxisTickLabelsFormattingFunction(
             highest < 100 ? Charts::plain : value -> Words.number(Math.round(value)));
-    chart.getStyler().setDecimalPattern(highest < 100 ? "0.##" : "#,##0");
+    chart.addAnnotation(new BarLabels(chart, value -> highest < 100 ? String.format(Locale.ROOT, "%.2f", value) : Words.number(Math.round(value))));
     return chart;
   }
 
@@ -65,14 +69,7 @@ public final class BarCharts {
         .setPlotGridVerticalLinesVisible(false)
         .setYAxisMin(0.0)
         .setyAxisTickLabelsFormattingFunction(Charts::whole);
-    chart
-        .getStyler()
-        .setLabelsVisible(names.size() <= MOST_LABELLED)
-        .setLabelsFont(Charts.TEXT)
-        .setLabelsFontColorAutomaticEnabled(false)
-        .setLabelsFontColor(Charts.INK)
-        .setLabelsPosition(1.04);
-    chart.getStyler().setAvailableSpaceFill(0.8).setDecimalPattern("#,##0");
+    chart.getStyler().setAvailableSpaceFill(0.8);
     int longest = names.stream().mapToInt(String::length).max().orElse(0);
     if (names.size() > 40) {
       chart.getStyler().setXAxisMaxLabelCount(20);

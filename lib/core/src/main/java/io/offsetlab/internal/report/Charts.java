@@ -125,8 +125,9 @@ public final class Charts {
     XYSeries series =
         chart.addSeries(
             first ? name : name + " " + chart.getSeriesMap().size(), line.xs(), line.ys());
-    series
-        .setMarker(SeriesMarkers.NONE)
+    // XChart sets the entries of a horizontal legend too close together.
+ series.setLabel(name + "      ");
+ series.setMarker(SeriesMarkers.NONE)
         .setLineColor(colour)
         .setLineStyle(stroke)
         .setShowInLegend(first);

@@ -1,5 +1,6 @@
 package io.offsetlab.internal.report;
 
+import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import io.offsetlab.internal.history.Firing;
@@ -158,7 +159,7 @@ public final class OffsetChart {
     Window only = windows.values().iterator().next();
     double bottom = lanes > 1 ? 0 : (double) only.low();
     double top = lanes > 1 ? lanes + 0.3 : only.high() + only.height() * HEADROOM;
-    Overlay overlay = new Overlay(left, right, bottom, top);
+    Overlay overlay = new Overlay(chart, left, right, bottom, top);
     int lane = lanes;
     for (int partition : windows.keySet()) {
       Window window = window(partition);
@@ -196,7 +197,7 @@ public final class OffsetChart {
     Map<Integer, StepLine> fetched = new TreeMap<>();
     Map<Integer, StepLine> processed = new TreeMap<>();
     Map<Integer, Double> lineEnds = new HashMap<>(ends);
-    StepLine committed = new StepLine(left, right);
+    List<StepLine> committed = new ArrayList<>(List.of(new StepLine(left, right)));
     history
         .allEvents()
         .filter(event -> event.partition() == partition)
@@ -215,7 +216,15 @@ public final class OffsetChart {
                     line(fetched, event, y).step(time, y.applyAsDouble(event.offset()));
                   }
                 }
-                case COMMIT -> committed.step(time, y.applyAsDouble(Math.max(0, event.offset())));
+                case COMMIT -> {
+ if (event.offset() >= 0) {
+   committed.get(0).step(time, y.applyAsDouble(event.offset()));
+ } else {
+   // A deleted commit is no commit of 0, so the line ends.
+   committed.get(0).until(time);
+   committed.add(0, new StepLine(left, right));
+ }
+}
                 case REVOKE -> lineEnds.merge(event.process(), time, Math::min);
                 case ASSIGN ->
                     lineEnds.put(event.process(), ends.getOrDefault(event.process(), right));
@@ -248,12 +257,8 @@ public final class OffsetChart {
                 line.until(end.applyAsDouble(process)),
                 Charts.BLUE,
                 Charts.solid(2.2f)));
-    Charts.addLine(
-        chart,
-        "committed",
-        committed.until(right),
-        Charts.ORANGE.darker(),
-        Charts.dashed(2.6f, 8, 4));
+    committed.get(0).until(right);
+ committed.forEach(line -> Charts.addLine(chart, "committed", line, Charts.ORANGE.darker(), Charts.dashed(2.6f, 8, 4)));
   }
 
   /** A process's line, which begins at the first offset that it was given. */

@@ -1,5 +1,9 @@
 package io.offsetlab.internal.report;
 
+import java.util.Comparator;
+import java.awt.geom.Line2D;
+import org.knowm.xchart.XYChart;
+import org.knowm.xchart.XYSeries;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.Rectangle;
@@ -29,13 +33,15 @@ final class Overlay extends Annotation {
   private final List<Mark> marks = new ArrayList<>();
   private final List<Caption> captions = new ArrayList<>();
   private final List<Rectangle2D> taken = new ArrayList<>();
+  private final XYChart lines;
   private final double left;
   private final double right;
   private final double bottom;
   private final double top;
 
-  Overlay(double left, double right, double bottom, double top) {
-    super(false);
+  Overlay(XYChart lines, double left, double right, double bottom, double top) {
+ super(false);
+ this.lines = lines;
     this.left = left;
     this.right = right;
     this.bottom = bottom;
@@ -98,25 +104,28 @@ final class Overlay extends Annotation {
       if (!span.label().isEmpty()) {
         int middle = getYAxisScreenValue((span.bottom() + span.top()) / 2);
         int width = g.getFontMetrics().stringWidth(span.label()) + 2 * PAD;
-        label(g, span.label(), spanLabelX(x0, x1, width), middle - LINE / 2, span.colour());
+        label(g, span.label(), clearestX(x0, x1, middle - LINE / 2, width), middle - LINE / 2, span.colour());
       }
     }
   }
 
-  /** In the middle of the widest gap between marks, where lines are least likely to be. */
-  private int spanLabelX(int x0, int x1, int width) {
-    int[] edges =
-        IntStream.concat(
-                IntStream.of(x0, x1),
-                marks.stream().mapToInt(mark -> getXAxisScreenValue(mark.time())))
-            .sorted()
-            .toArray();
-    int widest = 1;
-    for (int i = 2; i < edges.length; i++) {
-      widest = edges[i] - edges[i - 1] > edges[widest] - edges[widest - 1] ? i : widest;
+  /** Where, along a span, a label hides the fewest lines and marks; of equals, the nearest to the middle. */
+  private int clearestX(int x0, int x1, int y, int width) {
+    List<Line2D> strokes = new ArrayList<>();
+    marks.forEach(mark -> strokes.add(new Line2D.Double(getXAxisScreenValue(mark.time()), y, getXAxisScreenValue(mark.time()), y + LINE)));
+    for (XYSeries series : lines.getSeriesMap().values()) {
+      double[] xs = series.getXData();
+      double[] ys = series.getYData();
+      for (int i = 1; i < xs.length; i++) {
+        strokes.add(new Line2D.Double(getXAxisScreenValue(xs[i - 1]), getYAxisScreenValue(ys[i - 1]), getXAxisScreenValue(xs[i]), getYAxisScreenValue(ys[i])));
+      }
     }
-    int centre = edges[widest - 1] + (edges[widest] - edges[widest - 1]) * 2 / 5;
-    return Math.max(x0 + PAD, Math.min(centre - width / 2, x1 - width));
+    strokes.removeIf(stroke -> !stroke.intersects(x0, y - 2, x1 - x0, LINE + 4));
+    int middle = (x0 + x1 - width) / 2;
+    return IntStream.iterate(x0 + PAD, x -> x <= x1 - width, x -> x + 10)
+        .boxed()
+        .min(Comparator.<Integer>comparingLong(x -> strokes.stream().filter(stroke -> stroke.intersects(x - 2 * LINE, y - 2, width + 4 * LINE, LINE + 4)).count()).thenComparing(x -> Math.abs(x - middle)))
+        .orElse(x0);
   }
 
   private void paintCaptions(Graphics2D g, int x0, int x1) {

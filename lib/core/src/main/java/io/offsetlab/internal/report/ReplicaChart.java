@@ -82,7 +82,7 @@ public final class ReplicaChart {
     }
     boolean eventful = history.of(Kind.STEP).findAny().isPresent();
     double top = highest * (eventful ? 1.55 : 1.2);
-    Overlay overlay = new Overlay(left, right, 0, top);
+    Overlay overlay = new Overlay(chart, left, right, 0, top);
     mark(history, overlay, eventful);
     if (judgement != null) {
       shade(judgement, overlay);

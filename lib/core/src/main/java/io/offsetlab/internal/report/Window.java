@@ -26,6 +26,9 @@ record Window(long low, long high, boolean cropped) {
    */
   private static final int ZOOM_BEYOND = 25;
 
+  /** What was fetched is kept in view if it is no further ahead than this. */
+  private static final int FETCHED_AHEAD = 100;
+
   /** The judgement is null while the run goes on. */
   static Window of(History history, @Nullable Judgement judgement, int partition) {
     long reached =
@@ -36,26 +39,24 @@ record Window(long low, long high, boolean cropped) {
                     history.of(Kind.COMMIT, partition).map(Event::offset))
                 .reduce(0L, Math::max));
     long all = Math.max(reached, history.expected().end(partition));
-    if (history.firings().isEmpty()) {
+    boolean untouchedLane = judgement != null && history.finalOffsets().size() > 1 && OffsetChart.ranges(judgement, partition).isEmpty();
+    if (history.firings().isEmpty() || untouchedLane) {
       return new Window(0, judgement == null ? reached : all, false);
     }
     long lastFault = history.firings().get(history.firings().size() - 1).time();
-    long high =
-        history
-            .of(Kind.FETCH, partition)
-            .filter(fetch -> fetch.time() <= lastFault)
-            .mapToLong(Event::end)
-            .max()
-            .orElse(0);
+    long high = highest(history, Kind.DONE, partition, lastFault);
     long low = high;
     for (Firing firing : history.firings()) {
       for (PartitionOffsets offsets : firing.offsets()) {
-        low =
-            offsets.partition() == partition
-                ? Math.min(low, Math.max(0, offsets.committed()))
-                : low;
+        if (offsets.partition() == partition) {
+          low = Math.min(low, Math.max(0, offsets.committed()));
+          high = Math.max(high, offsets.committed());
+        }
       }
     }
+    // A queue that runs far ahead of the work would flatten everything else.
+    long fetched = highest(history, Kind.FETCH, partition, lastFault);
+    high = fetched <= high + Math.max(FETCHED_AHEAD, high - low) ? Math.max(high, fetched) : high;
     for (RecordSet.Range range :
         judgement == null ? List.<RecordSet.Range>of() : OffsetChart.ranges(judgement, partition)) {
       low = Math.min(low, range.first());
@@ -67,6 +68,10 @@ record Window(long low, long high, boolean cropped) {
     return roomy * 3 / 2 >= all && low == 0
         ? new Window(0, all, false)
         : new Window(low, Math.min(all, roomy), roomy < all);
+  }
+
+  private static long highest(History history, Kind kind, int partition, long until) {
+    return history.of(kind, partition).filter(event -> event.time() <= until).mapToLong(Event::end).max().orElse(0);
   }
 
   long height() {

@@ -1,5 +1,6 @@
 package io.offsetlab.internal.shipping;
 
+import java.util.stream.Stream;
 import io.offsetlab.LabException;
 import io.offsetlab.internal.child.Shipment;
 import io.offsetlab.internal.support.Jvm;
@@ -36,6 +37,12 @@ public final class Packer {
   private final Reach reach = new Reach(source);
   private final Set<String> roots = new HashSet<>();
 
+  private final Set<String> capturingClasses = new HashSet<>();
+  private final Set<Field> fieldsTaken = new HashSet<>();
+
+  /** The object, such as a test, in whose method the loop was written, if it cannot be serialized whole. */
+  private @Nullable Object owner;
+
   private Packer() {}
 
   public static Packed pack(
@@ -52,11 +59,11 @@ public final class Packer {
     }
     serialize(loop, "The loop captures");
     List<Shipment.Variable> variables = new ArrayList<>();
-    for (Reach.StaticField field = reach.nextVariable();
-        field != null;
-        field = reach.nextVariable()) {
-      variable(field).ifPresent(variables::add);
-    }
+    do {
+      for (Reach.StaticField field = reach.nextVariable(); field != null; field = reach.nextVariable()) {
+        variable(field).ifPresent(variables::add);
+      }
+    } while (addFieldOfOwner(variables));
     byte[] cargo =
         serialize(
             new Shipment.Cargo(loop, consumerConfig, producerConfig, variables),
@@ -80,19 +87,10 @@ public final class Packer {
   }
 
   private Optional<Shipment.Variable> variable(Reach.StaticField variable) {
-    String owner = variable.owner().replace('/', '.');
-    Object value;
-    try {
-      Field field =
-          source
-              .load(owner)
-              .orElseThrow(() -> Reach.outdated(variable.name()))
-              .getDeclaredField(variable.name());
-      field.setAccessible(true);
-      value = field.get(null);
-    } catch (ReflectiveOperationException e) {
-      throw new LabException("Cannot read the variable `" + variable.name() + "`: " + e, e);
-    }
+    String className = variable.owner().replace('/', '.');
+    Field field =
+        source.load(className).stream().flatMap(type -> Stream.of(type.getDeclaredFields())).filter(each -> each.getName().equals(variable.name())).findFirst().orElseThrow(() -> Reach.outdated(variable.name()));
+    Object value = valueOf(field, null);
     try {
       serialize(value, "The loop uses the variable `" + variable.name() + "`, which holds");
     } catch (LabException unserializable) {
@@ -102,7 +100,36 @@ public final class Packer {
       throw unserializable;
     }
     roots.add(variable.owner());
-    return Optional.of(new Shipment.Variable(owner, variable.name(), value));
+    return Optional.of(new Shipment.Variable(className, variable.name(), null, value));
+  }
+
+  /** Takes one more field of the owner's that the loop reads. Returns false if there is none. */
+  private boolean addFieldOfOwner(List<Shipment.Variable> variables) {
+    if (owner == null) {
+      return false;
+    }
+    String ownerName = internal(owner.getClass().getName());
+    for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
+      for (Field field : type.getDeclaredFields()) {
+        boolean read = reach.readsField(ownerName, field.getName()) || reach.readsField(internal(type.getName()), field.getName());
+        if (read && fieldsTaken.add(field)) {
+          Object value = valueOf(field, owner);
+          serialize(value, "The loop uses the field `" + field.getName() + "`, which holds");
+          variables.add(new Shipment.Variable(type.getName(), field.getName(), owner, value));
+          return true;
+        }
+      }
+    }
+    return false;
+  }
+
+  private static @Nullable Object valueOf(Field field, @Nullable Object holder) {
+    try {
+      field.setAccessible(true);
+      return field.get(holder);
+    } catch (IllegalAccessException e) {
+      throw new LabException("Cannot read `" + field.getName() + "`: " + e, e);
+    }
   }
 
   private byte[] serialize(@Nullable Object value, String subject) {
@@ -145,7 +172,12 @@ public final class Packer {
       if (object instanceof Path path) {
         return new Shipment.PathName(path.toAbsolutePath().toString());
       }
+      if (!(object instanceof Serializable) && capturingClasses.contains(internal(object.getClass().getName())) && (owner == null || isOwner(object))) {
+        owner = object;
+        return new Shipment.Blank(object.getClass());
+      }
       if (object instanceof SerializedLambda lambda) {
+        capturingClasses.add(lambda.getCapturingClass());
         source.pin(lambda.getCapturingClass());
         roots.add(lambda.getCapturingClass());
         String descriptor =
@@ -159,6 +191,12 @@ public final class Packer {
         discoverInstance(object.getClass());
       }
       return object;
+    }
+
+    // It is this very object that is meant, whatever its equals says.
+    @SuppressWarnings("ReferenceEquality")
+    private boolean isOwner(Object object) {
+      return object == owner;
     }
 
     private void discoverInstance(Class<?> type) {

@@ -30,6 +30,7 @@ final class Reach {
   private final ClassSource source;
   private final Set<String> visited = new HashSet<>();
   private final Set<StaticField> found = new HashSet<>();
+  private final Set<String> instanceFields = new HashSet<>();
   private final Deque<StaticField> unread = new ArrayDeque<>();
 
   Reach(ClassSource source) {
@@ -39,6 +40,11 @@ final class Reach {
   /** The next variable found and not yet handed out, or null. */
   @Nullable StaticField nextVariable() {
     return unread.poll();
+  }
+
+  /** True if the code followed so far reads an instance field of this name through a class. */
+  boolean readsField(String owner, String name) {
+    return instanceFields.contains(owner + "." + name);
   }
 
   /** Any instance method may be called on an object that exists. */
@@ -93,6 +99,8 @@ final class Reach {
       } else if (instruction instanceof FieldInsnNode field
           && field.getOpcode() == Opcodes.GETSTATIC) {
         read(field.owner, field.name, field.desc);
+      } else if (instruction instanceof FieldInsnNode field && field.getOpcode() == Opcodes.GETFIELD) {
+        instanceFields.add(field.owner + "." + field.name);
       } else if (instruction instanceof LdcInsnNode constant
           && constant.cst instanceof Type type
           && type.getSort() == Type.OBJECT) {

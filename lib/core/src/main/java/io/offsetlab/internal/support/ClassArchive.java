@@ -24,12 +24,12 @@ public final class ClassArchive {
   /** JVMs that use the archive must have {@code jars} first on their classpath. */
   public ClassArchive(List<Path> jars) {
     this.jars = jars;
-    String identity =
+    // Whole seconds, as a container image keeps no finer times.
+ String identity =
         Jvm.executable()
             + Runtime.version()
             + jars.stream()
-                .map(jar -> jar + ":" + jar.toFile().length() + ":" + jar.toFile().lastModified())
-                .toList();
+                .map(jar -> jar + ":" + jar.toFile().length() + ":" + jar.toFile().lastModified() / 1000).toList();
     this.archive = Folders.cache("archives").resolve(Folders.fingerprint(identity) + ".jsa");
     this.classList = archive.resolveSibling(archive.getFileName() + ".classes");
   }

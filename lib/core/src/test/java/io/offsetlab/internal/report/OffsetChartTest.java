@@ -1,0 +1,58 @@
+package io.offsetlab.internal.report;
+
+import org.knowm.xchart.CategoryChart;
+import java.util.Collections;
+import java.util.List;
+import java.io.ByteArrayInputStream;
+import java.awt.Color;
+import io.offsetlab.internal.history.Ending;
+import java.io.IOException;
+import javax.imageio.ImageIO;
+import io.offsetlab.internal.verdict.Story;
+import org.junit.jupiter.api.Test;
+import org.knowm.xchart.XYChart;
+import static org.assertj.core.api.Assertions.assertThat;
+class OffsetChartTest {
+  private static Result tenRepeated(int records, int crash) {
+    Story story = new Story(1, records).fetch(0, crash).process(0, 0, crash - 10).commit(0, crash - 10).process(0, crash - 10, crash);
+    return Result.of(story.halt().fetch(0, records).process(0, crash - 10, records).end(Ending.DRAINED));
+  }
+
+  @Test
+  void aSmallGapIsFramedAndNotTheDrain() {
+    XYChart chart = tenRepeated(3000, 40).chart();
+    assertThat(chart.getTitle()).isEqualTo("story: 10 records duplicated, none lost");
+    assertThat(chart.getStyler().getYAxisMax()).isBetween(40.0, 80.0);
+    assertThat(chart.getSeriesMap()).containsKeys("fetched", "processed", "committed");
+  }
+
+  @Test
+  void aLargeGapIsShownWholeAndShaded() throws IOException {
+    XYChart chart = Result.of(new Story(1, 3000).fetch(0, 3000).commit(0, 3000).process(0, 0, 34).halt().end(Ending.QUIET)).chart();
+    assertThat(chart.getTitle()).contains("2,966 records lost");
+    assertThat(chart.getStyler().getYAxisMax()).isGreaterThan(3000);
+    Color shade = new Color(ImageIO.read(new ByteArrayInputStream(Charts.png(chart))).getRGB(Charts.WIDTH * 2 / 3, Charts.HEIGHT * 2 / 3));
+    assertThat(shade.getRed() - shade.getBlue()).as("a warm tint").isGreaterThan(20);
+  }
+
+  @Test
+  void aCrashDeepInALongRunIsZoomedIntoWithFewPoints() {
+    XYChart chart = tenRepeated(200_000, 150_000).chart();
+    assertThat(chart.getStyler().getYAxisMax() - chart.getStyler().getYAxisMin()).isLessThan(200);
+    assertThat(chart.getSeriesMap().values()).allMatch(series -> series.getXData().length < 4000);
+  }
+
+  @Test
+  void barsAreDrawnForFewRunsAndForMany() {
+    for (int runs : List.of(1, 60)) {
+      CategoryChart chart = BarCharts.fates("title", "point", Collections.nCopies(runs, "same name"), Collections.nCopies(runs, tenRepeated(50, 40)));
+      assertThat(chart.getSeriesMap().get("duplicated").getYData()).hasSize(runs).allMatch(value -> value.longValue() == 10);
+      assertThat(Charts.png(chart)).isNotEmpty();
+    }
+  }
+
+  @Test
+  void aRunInWhichNothingHappenedStillHasAReport() {
+    assertThat(Html.report(Result.of(new Story(8, 5).end(Ending.QUIET)))).contains("STUCK", "data:image/png;base64,");
+  }
+}

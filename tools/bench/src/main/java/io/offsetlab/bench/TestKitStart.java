@@ -1,0 +1,24 @@
+package io.offsetlab.bench;
+
+import org.apache.kafka.common.test.KafkaClusterTestKit;
+import org.apache.kafka.common.test.TestKitNodes;
+
+/** Starts Kafka's own test kit with so many combined nodes, and writes one record. */
+public final class TestKitStart {
+  private TestKitStart() {}
+
+  public static void main(String[] args) throws Exception {
+    int count = Integer.parseInt(args[0]);
+    TestKitNodes nodes = new TestKitNodes.Builder().setCombined(true).setNumBrokerNodes(count).setNumControllerNodes(count).build();
+    KafkaClusterTestKit cluster = new KafkaClusterTestKit.Builder(nodes).build();
+    try {
+      cluster.format();
+      cluster.startup();
+      cluster.waitForReadyBrokers();
+      FirstRecord.write(cluster.bootstrapServers(), count);
+    } finally {
+      cluster.close();
+    }
+    System.exit(0);
+  }
+}

@@ -1,0 +1,66 @@
+package io.offsetlab.e2e;
+
+import io.offsetlab.internal.support.Await;
+import java.time.Duration;
+import java.nio.file.Files;
+import java.io.IOException;
+import java.util.List;
+import java.nio.file.Path;
+import io.offsetlab.internal.cluster.Ports;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.api.Test;
+import static org.assertj.core.api.Assertions.assertThat;
+/** What a reader may do to kernels, short of a browser. */
+class KernelIT {
+  private static final String SET_UP =
+      """
+      import io.offsetlab.*;
+      import java.time.Duration;
+      record Rule(int from) { boolean drops(long offset) { return offset >= from; } }
+      int limit = 8;
+      String why() { return "first reason"; }
+      ConsumerLoop loop = (consumer, work) -> {
+        consumer.subscribe(List.of(work.topic()));
+        while (work.running()) {
+          for (var record : consumer.poll(Duration.ofMillis(100))) {
+            if (new Rule(limit).drops(record.offset())) work.skip(record, why()); else work.process(record);
+          }
+        }
+      };
+      Experiment ten = Lab.shared().experiment("ten").records(10).consumer(loop);
+      """;
+  private static final String RUN = "System.out.println(ten.run());";
+
+  @Test
+  void twoKernelsRunAtOnceSeeEditsAndLeaveNothingWhenKilled(@TempDir Path folder) throws InterruptedException {
+    try (Jupyter jupyter = new Jupyter(new ProcessBuilder(Shell.CHECKOUT + "/lab", "--no-browser", "--port=" + Ports.free()), folder.resolve("log"))) {
+      Jupyter.Session one = jupyter.newKernel();
+      Jupyter.Session other = jupyter.newKernel();
+      one.run(SET_UP);
+      other.run(SET_UP);
+      assertThat(one.run(RUN)).contains("offsets 8-9", "first reason");
+
+      one.run("int limit = 3;\nString why() { return \"second reason\"; }");
+      one.run("record Rule(int from) { boolean drops(long offset) { return offset == from; } }");
+      assertThat(one.run(RUN)).contains("(offset 3)", "second reason");
+
+      ProcessHandle kernel = ProcessHandle.of(Long.parseLong(one.run("System.out.print(ProcessHandle.current().pid());"))).orElseThrow();
+      List<ProcessHandle> children = kernel.descendants().toList();
+      assertThat(children).isNotEmpty();
+      kernel.destroyForcibly();
+      Await.value("its JVMs to end", Duration.ofSeconds(10), () -> children.stream().filter(Shell::isRunning).toList(), List::isEmpty);
+      assertThat(other.run(RUN)).contains("offsets 8-9", "first reason");
+    }
+  }
+
+  @Test
+  void aFailingCellFailsTheCommandAndStillLeavesItsCopies(@TempDir Path folder) throws IOException {
+    Files.writeString(folder.resolve("my [own].ipynb"), """
+        {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [{"cell_type": "code", "metadata": {}, "outputs": [],
+         "execution_count": null, "source": "io.offsetlab.Lesson.check(\\"the answer\\", 41, 42);"}]}""");
+    Shell.Outcome outcome = Shell.run(folder, Shell.CHECKOUT + "/lab", "run", "my [own].ipynb", "--out", "out");
+    assertThat(outcome.status()).isEqualTo(1);
+    assertThat(outcome.output()).contains("the text says 42, but this run measured 41", "0 passed, 1 failed");
+    assertThat(folder.resolve("out").toFile().list()).containsExactlyInAnyOrder("my [own].ipynb", "my [own].html");
+  }
+}
