@@ -1,21 +1,22 @@
 package io.offsetlab;
 
-import java.util.ArrayList;
+import io.offsetlab.internal.experiment.Observer;
+import io.offsetlab.internal.plan.Plan;
+import io.offsetlab.internal.plan.PlanCheck;
+import io.offsetlab.internal.plan.SinkSpec;
 import io.offsetlab.internal.support.Await;
+import io.offsetlab.internal.support.Words;
 import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Objects;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
-import java.util.List;
-import java.util.Objects;
-import io.offsetlab.internal.experiment.Observer;
-import io.offsetlab.internal.plan.Plan;
-import io.offsetlab.internal.plan.PlanCheck;
-import java.util.Set;
-import io.offsetlab.internal.plan.SinkSpec;
 import java.util.stream.Stream;
-import io.offsetlab.internal.support.Words;
+
 /** Runs many experiments, a few at a time, and shows the progress and the time left. */
 final class Batch {
   /** A run spends much of its time waiting for Kafka, so a few can overlap even on two cores. */
@@ -34,24 +35,37 @@ final class Batch {
   /** Returns the runs in the experiments' order. {@code unit} is what progress counts in. */
   static List<Run> run(String name, List<Experiment> experiments, String unit) {
     experiments.forEach(experiment -> PlanCheck.check(experiment.plan()));
-    return Displays.live(name, new Batch(name, experiments, unit)::runAll, runs -> Words.count(runs.size(), unit));
+    return Displays.live(
+        name, new Batch(name, experiments, unit)::runAll, runs -> Words.count(runs.size(), unit));
   }
 
   private List<Run> runAll(Observer observer) {
     ExecutorService pool = Executors.newFixedThreadPool(mayOverlap() ? RUNS_AT_ONCE : 1);
     try {
-      List<Future<Run>> pending = experiments.stream().map(experiment -> pool.submit(() -> experiment.run(Observer.PLAIN))).toList();
+      List<Future<Run>> pending =
+          experiments.stream()
+              .map(experiment -> pool.submit(() -> experiment.run(Observer.PLAIN)))
+              .toList();
       long started = System.nanoTime();
       List<Run> runs = new ArrayList<>();
       for (Future<Run> run : pending) {
         runs.add(result(run, experiments.get(runs.size())));
-        long left = (System.nanoTime() - started) / runs.size() * (experiments.size() - runs.size());
-        show(observer, runs.size() + " of " + Words.count(experiments.size(), unit) + ", about " + Math.round(left / 1e9) + " s left");
+        long left =
+            (System.nanoTime() - started) / runs.size() * (experiments.size() - runs.size());
+        show(
+            observer,
+            runs.size()
+                + " of "
+                + Words.count(experiments.size(), unit)
+                + ", about "
+                + Math.round(left / 1e9)
+                + " s left");
       }
       return runs;
     } finally {
       pool.shutdownNow();
-      Await.despiteInterrupt(() -> Await.until("the other runs to stop", Duration.ofSeconds(30), pool::isTerminated));
+      Await.despiteInterrupt(
+          () -> Await.until("the other runs to stop", Duration.ofSeconds(30), pool::isTerminated));
     }
   }
 
@@ -64,11 +78,19 @@ final class Batch {
     }
   }
 
-  /** Not where runs could meet in a port or a database. Those that share names or brokers take turns anyway. */
+  /**
+   * Not where runs could meet in a port or a database. Those that share names or brokers take turns
+   * anyway.
+   */
   private boolean mayOverlap() {
     List<Plan> plans = experiments.stream().map(Experiment::plan).toList();
-    List<SinkSpec> sinks = plans.stream().flatMap(plan -> Stream.ofNullable(plan.sink)).filter(sink -> sink.keys() != null).toList();
-    return plans.stream().allMatch(plan -> plan.program == null && plan.producer == null) && Set.copyOf(sinks).size() == sinks.size();
+    List<SinkSpec> sinks =
+        plans.stream()
+            .flatMap(plan -> Stream.ofNullable(plan.sink))
+            .filter(sink -> sink.keys() != null)
+            .toList();
+    return plans.stream().allMatch(plan -> plan.program == null && plan.producer == null)
+        && Set.copyOf(sinks).size() == sinks.size();
   }
 
   private static Run result(Future<Run> run, Experiment experiment) {

@@ -1,8 +1,8 @@
 package io.offsetlab;
 
-import io.offsetlab.internal.report.Grid;
 import io.offsetlab.internal.plan.Limits;
 import io.offsetlab.internal.report.BarCharts;
+import io.offsetlab.internal.report.Grid;
 import io.offsetlab.internal.report.Result;
 import io.offsetlab.internal.report.Tables;
 import io.offsetlab.internal.support.Words;
@@ -34,8 +34,8 @@ public final class Comparison {
   }
 
   /**
-   * Runs experiments, three at a time, under one line of progress. If any of them has a program or a
-   * producer loop, or two share a sink, they go one at a time.
+   * Runs experiments, three at a time, under one line of progress. If any of them has a program or
+   * a producer loop, or two share a sink, they go one at a time.
    */
   public static Comparison run(List<Experiment> experiments) {
     Limits.atLeast("The number of experiments to compare", experiments.size(), 1);
@@ -62,8 +62,8 @@ public final class Comparison {
   }
 
   /**
-   * For runs named "row / column": what each came to, as a grid. Runs with the same name share a cell,
-   * which says how many of them lost records.
+   * For runs named "row / column": what each came to, as a grid. Runs with the same name share a
+   * cell, which says how many of them lost records.
    */
   public Table grid() {
     return Grid.of(results());
@@ -71,8 +71,13 @@ public final class Comparison {
 
   /** The first run with this name. */
   public Run get(String name) {
-    return runs.stream().filter(run -> run.name().equals(name)).findFirst()
-        .orElseThrow(() -> new IllegalArgumentException("No run is named \"" + name + "\". There are " + names() + "."));
+    return runs.stream()
+        .filter(run -> run.name().equals(name))
+        .findFirst()
+        .orElseThrow(
+            () ->
+                new IllegalArgumentException(
+                    "No run is named \"" + name + "\". There are " + names() + "."));
   }
 
   /** Lost and duplicated records for each run. */

@@ -1,6 +1,5 @@
 package io.offsetlab;
 
-import java.util.stream.IntStream;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
@@ -18,6 +17,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
@@ -252,13 +252,21 @@ public final class Experiment {
 
   /**
    * Runs it once for each point from {@code first} to {@code last}, with the fault after that many
-   * records. A producer's fault goes after that many sends, and a network fault at that request. One that was given atOffset or afterCommits keeps that kind of trigger.
+   * records. A producer's fault goes after that many sends, and a network fault at that request.
+   * One that was given atOffset or afterCommits keeps that kind of trigger.
    */
   public Sweep sweep(Fault fault, int first, int last) {
     Limits.atLeast("A sweep's first point", first, 1);
     Limits.between("A sweep's last point", last, first, first + Limits.SWEEP_POINTS - 1);
-    List<Fault> faults = IntStream.rangeClosed(first, last).mapToObj(point -> fault.at(point, plan.consumes())).toList();
-    return new Sweep(plan.name, first, faults, Batch.run(plan.name, faults.stream().map(this::fault).toList(), "point"));
+    List<Fault> faults =
+        IntStream.rangeClosed(first, last)
+            .mapToObj(point -> fault.at(point, plan.consumes()))
+            .toList();
+    return new Sweep(
+        plan.name,
+        first,
+        faults,
+        Batch.run(plan.name, faults.stream().map(this::fault).toList(), "point"));
   }
 
   Plan plan() {

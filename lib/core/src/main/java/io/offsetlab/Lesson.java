@@ -6,10 +6,11 @@ import org.jspecify.annotations.Nullable;
 
 /** For notebooks: checks of what the prose claims, and of a reader's answers. */
 public final class Lesson {
-  private static final String IF_EDITED = " If you changed the experiment, that is to be expected: this cell checks the text, not you.";
+  private static final String IF_EDITED =
+      " If you changed the experiment, that is to be expected: this cell checks the text, not you.";
 
   static {
- Displays.register();
+    Displays.register();
   }
 
   private Lesson() {}
@@ -17,7 +18,8 @@ public final class Lesson {
   /** Prints a claim that holds, and fails the cell on one that does not. */
   public static void check(String claim, boolean holds) {
     if (!holds) {
-      throw new AssertionError("This run does not bear out the claim \"" + claim + "\"." + IF_EDITED);
+      throw new AssertionError(
+          "This run does not bear out the claim \"" + claim + "\"." + IF_EDITED);
     }
     System.out.println("\u2713 " + claim);
   }
@@ -33,7 +35,9 @@ public final class Lesson {
               + ": the text says "
               + text(claimed)
               + ", but this run measured "
-              + text(measured) + "." + IF_EDITED);
+              + text(measured)
+              + "."
+              + IF_EDITED);
     }
     System.out.println("\u2713 " + what + ": " + text(measured));
   }

@@ -26,10 +26,14 @@ public interface Work {
   /** 1 in the run's first process, 2 in the next one started, and so on. */
   int processNumber();
 
-  /** 1 for the first member of the group, 2 for the second. A replacement keeps the number of the one that died. */
+  /**
+   * 1 for the first member of the group, 2 for the second. A replacement keeps the number of the
+   * one that died.
+   */
   int memberNumber();
 
-  /** Addresses, String serializers and the experiment's producer settings, for a producer of the
+  /**
+   * Addresses, String serializers and the experiment's producer settings, for a producer of the
    * loop's own.
    */
   Properties clientProperties();

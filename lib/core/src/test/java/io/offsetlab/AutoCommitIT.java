@@ -1,12 +1,13 @@
 package io.offsetlab;
 
-import org.junit.jupiter.api.AfterAll;
+import static io.offsetlab.Loops.assertFates;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.stream.IntStream;
-import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.params.ParameterizedTest;
-import static org.assertj.core.api.Assertions.assertThat;
-import static io.offsetlab.Loops.assertFates;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The three rows that notebook 01 is about. -Drepeat=10 runs each ten times. */
 class AutoCommitIT {
@@ -20,13 +21,21 @@ class AutoCommitIT {
   }
 
   private static Experiment base(int interval) {
-    return Lab.shared(3).experiment("auto-commit").records(3000).workTime(Duration.ofMillis(200)).consumerConfig("max.poll.records", 10).consumerConfig("auto.commit.interval.ms", interval);
+    return Lab.shared(3)
+        .experiment("auto-commit")
+        .records(3000)
+        .workTime(Duration.ofMillis(200))
+        .consumerConfig("max.poll.records", 10)
+        .consumerConfig("auto.commit.interval.ms", interval);
   }
 
   private static void assertTenRepeat(Run run) {
-    System.out.println("first batch after " + run.firstBatchDelay().toMillis() + " ms, " + run.atFault());
+    System.out.println(
+        "first batch after " + run.firstBatchDelay().toMillis() + " ms, " + run.atFault());
     assertThat(run.atFault().processed()).isEqualTo(40);
-    assertThat(run.atFault().committed(0)).as("first batch after %s", run.firstBatchDelay()).hasValue(30);
+    assertThat(run.atFault().committed(0))
+        .as("first batch after %s", run.firstBatchDelay())
+        .hasValue(30);
     assertThat(run.atFault().lag()).isEqualTo(2970);
     assertFates(run, "none", "30-39", "none");
   }
@@ -50,6 +59,7 @@ class AutoCommitIT {
     assertThat(run.atFault().committed(0)).hasValue(3000);
     assertThat(run.atFault().lag()).isZero();
     assertFates(run, "34-2999", "none", "none");
-    assertThat(run.toString()).contains("Process 1 committed 3000", "(auto-commit in poll())", "was halted");
+    assertThat(run.toString())
+        .contains("Process 1 committed 3000", "(auto-commit in poll())", "was halted");
   }
 }

@@ -1,12 +1,13 @@
 package io.offsetlab;
 
+import static io.offsetlab.Loops.assertFates;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.TestInstance;
-import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.offsetlab.Loops.assertFates;
 
 /** What every back end must do. A fault that it cannot make, it must refuse by name. */
 @TestInstance(TestInstance.Lifecycle.PER_CLASS)
@@ -42,9 +43,11 @@ abstract class BackendContract {
 
   @Test
   void aProducersRecordsAreReadBack() {
-    Run run = lab.experiment("send").records(10).partitions(2).producer(ProducerIT.ONE_BY_ONE).run();
+    Run run =
+        lab.experiment("send").records(10).partitions(2).producer(ProducerIT.ONE_BY_ONE).run();
     assertThat(run.verdict()).isEqualTo(Verdict.CLEAN);
-    assertThat(lab.read(run.topic()).stringColumn("value").asList()).containsExactly("0", "2", "4", "6", "8", "1", "3", "5", "7", "9");
+    assertThat(lab.read(run.topic()).stringColumn("value").asList())
+        .containsExactly("0", "2", "4", "6", "8", "1", "3", "5", "7", "9");
   }
 
   @Test
@@ -64,16 +67,24 @@ abstract class BackendContract {
     assertThat(lab.bootstrapServers()).isEqualTo(address);
     assertThat(lab.read(topic).rowCount()).isEqualTo(20);
     lab.broker(1).pause();
-    assertThat(Loops.base(lab).run().verdict()).as("the next experiment mends the lab").isEqualTo(Verdict.CLEAN);
+    assertThat(Loops.base(lab).run().verdict())
+        .as("the next experiment mends the lab")
+        .isEqualTo(Verdict.CLEAN);
   }
 
   @Test
   void aNetworkFaultIsMadeOrRefused() {
-    Experiment dropped = lab.experiment("send").records(5).producerConfig("acks", 0).producer(ProducerIT.ONE_BY_ONE).fault(Fault.dropRequest().atRequest(2));
+    Experiment dropped =
+        lab.experiment("send")
+            .records(5)
+            .producerConfig("acks", 0)
+            .producer(ProducerIT.ONE_BY_ONE)
+            .fault(Fault.dropRequest().atRequest(2));
     if (breaksTheNetwork()) {
       assertThat(dropped.run().lost()).hasToString("1");
     } else {
-      assertThatThrownBy(dropped::run).hasMessageContaining("cannot make the network fault \"request dropped at request 2\"");
+      assertThatThrownBy(dropped::run)
+          .hasMessageContaining("cannot make the network fault \"request dropped at request 2\"");
     }
   }
 }

@@ -1,38 +1,43 @@
 package io.offsetlab;
 
-import java.util.ArrayList;
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import io.offsetlab.internal.support.Await;
-import java.util.Collections;
-import java.time.Duration;
 import io.offsetlab.internal.support.Folders;
-import java.io.IOException;
-import java.util.Iterator;
 import io.offsetlab.internal.support.Jvm;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
+import java.io.IOException;
+import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Iterator;
+import java.util.List;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
-import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
-import java.lang.management.ManagementFactory;
 import org.junit.jupiter.api.condition.EnabledOnOs;
 import org.junit.jupiter.api.condition.OS;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** A lab under long use, load, suspension and a full disk. */
 @Tag("slow")
 @EnabledOnOs(OS.LINUX)
 class EnduranceIT {
-  private record Usage(long threads, long files, long topics, long diskEntries, long heapMegabytes) {}
+  private record Usage(
+      long threads, long files, long topics, long diskEntries, long heapMegabytes) {}
 
   private static Usage usage(Lab lab) throws IOException {
     Path workspace = lab.cluster().workspace().folder();
-    Await.until("deleted topics to leave the disk", Duration.ofSeconds(30), () -> entries(workspace).noneMatch(name -> name.endsWith("-delete")));
+    Await.until(
+        "deleted topics to leave the disk",
+        Duration.ofSeconds(30),
+        () -> entries(workspace).noneMatch(name -> name.endsWith("-delete")));
     System.gc();
     return new Usage(
         Thread.getAllStackTraces().size(),
@@ -43,7 +48,8 @@ class EnduranceIT {
   }
 
   private static Stream<String> entries(Path folder) {
-    return Folders.list(folder).stream().flatMap(entry -> Stream.concat(Stream.of(entry.toString()), entries(entry)));
+    return Folders.list(folder).stream()
+        .flatMap(entry -> Stream.concat(Stream.of(entry.toString()), entries(entry)));
   }
 
   @Test
@@ -52,7 +58,11 @@ class EnduranceIT {
       Experiment crash = Loops.base(lab).fault(Fault.halt().afterRecords(14));
       Comparison.run(Collections.nCopies(25, crash));
       Usage early = usage(lab);
-      assertThat(Comparison.run(Collections.nCopies(175, crash)).runs()).allMatch(run -> run.duplicated().toString().equals("10-13") && run.verdict() == Verdict.DUPLICATED);
+      assertThat(Comparison.run(Collections.nCopies(175, crash)).runs())
+          .allMatch(
+              run ->
+                  run.duplicated().toString().equals("10-13")
+                      && run.verdict() == Verdict.DUPLICATED);
       Usage late = usage(lab);
       System.out.println("after 25 runs: " + early + "\nafter 200 runs: " + late);
       assertThat(late.threads()).isLessThanOrEqualTo(early.threads() + 5);
@@ -68,26 +78,38 @@ class EnduranceIT {
     public static void main(String[] args) {
       try (Lab lab = Lab.start()) {
         Experiment slow = Loops.base(lab).records(60).workTime(Duration.ofMillis(150));
-        Experiment announcing = slow.consumer(Loops.eachBatch((consumer, work, batch) -> {
-          System.out.println("working");
-          batch.forEach(work::process);
-          consumer.commitSync();
-        }));
-        Experiment handOff = slow.consumer(Loops.HAND_OFF).consumerConfig("enable.auto.commit", true).consumerConfig("auto.commit.interval.ms", 100);
-        Comparison.run(List.of(announcing.fault(Fault.halt().afterRecords(45)), handOff)).runs().forEach(run -> System.out.println("verdict " + run));
+        Experiment announcing =
+            slow.consumer(
+                Loops.eachBatch(
+                    (consumer, work, batch) -> {
+                      System.out.println("working");
+                      batch.forEach(work::process);
+                      consumer.commitSync();
+                    }));
+        Experiment handOff =
+            slow.consumer(Loops.HAND_OFF)
+                .consumerConfig("enable.auto.commit", true)
+                .consumerConfig("auto.commit.interval.ms", 100);
+        Comparison.run(List.of(announcing.fault(Fault.halt().afterRecords(45)), handOff))
+            .runs()
+            .forEach(run -> System.out.println("verdict " + run));
       }
     }
   }
 
   private static ProcessBuilder java(Class<?> main, String... options) {
-    List<String> command = new ArrayList<>(List.of(Jvm.executable(), "-cp", System.getProperty("java.class.path")));
+    List<String> command =
+        new ArrayList<>(List.of(Jvm.executable(), "-cp", System.getProperty("java.class.path")));
     command.addAll(List.of(options));
     command.add(main.getName());
     return new ProcessBuilder(command).redirectErrorStream(true);
   }
 
   private static int shell(String... command) throws Exception {
-    return new ProcessBuilder(command).redirectError(ProcessBuilder.Redirect.DISCARD).start().waitFor();
+    return new ProcessBuilder(command)
+        .redirectError(ProcessBuilder.Redirect.DISCARD)
+        .start()
+        .waitFor();
   }
 
   @Test
@@ -98,11 +120,17 @@ class EnduranceIT {
       for (int batches = 0; batches < 2; ) {
         batches += lines.next().endsWith("working") ? 1 : 0;
       }
-      String pids = Stream.concat(Stream.of(host.toHandle()), host.descendants()).map(process -> Long.toString(process.pid())).collect(joining(" "));
+      String pids =
+          Stream.concat(Stream.of(host.toHandle()), host.descendants())
+              .map(process -> Long.toString(process.pid()))
+              .collect(joining(" "));
       shell("sh", "-c", "kill -STOP " + pids + "; sleep 60; kill -CONT " + pids);
       List<String> rest = new ArrayList<>();
       lines.forEachRemaining(rest::add);
-      assertThat(rest.stream().filter(line -> line.startsWith("verdict "))).as("%s", rest).hasSize(2).allMatch(line -> line.matches(".*: (CLEAN|DUPLICATED|INCONCLUSIVE)\\..*"));
+      assertThat(rest.stream().filter(line -> line.startsWith("verdict ")))
+          .as("%s", rest)
+          .hasSize(2)
+          .allMatch(line -> line.matches(".*: (CLEAN|DUPLICATED|INCONCLUSIVE)\\..*"));
     } finally {
       Jvm.kill(host);
     }
@@ -112,7 +140,11 @@ class EnduranceIT {
   static final class Hoarder {
     public static void main(String[] args) {
       try (Lab lab = Lab.start()) {
-        System.out.println(Loops.base(lab).records(Integer.getInteger("records")).consumerConfig("max.poll.records", 500).run());
+        System.out.println(
+            Loops.base(lab)
+                .records(Integer.getInteger("records"))
+                .consumerConfig("max.poll.records", 500)
+                .run());
       } catch (LabException e) {
         System.out.println("refused: " + e.getMessage());
       }
@@ -123,10 +155,22 @@ class EnduranceIT {
   @ParameterizedTest
   @ValueSource(ints = {3_000_000, 700_000})
   void aFullDiskIsNamed(int records, @TempDir Path disk) throws Exception {
-    assumeTrue(shell("unshare", "--mount", "true") == 0, "needs the right to mount a small disk of its own");
-    List<String> command = new ArrayList<>(List.of("unshare", "--mount", "sh", "-c", "mount -t tmpfs -o size=24m tmpfs \"$0\" && exec \"$@\"", disk.toString()));
-    command.addAll(java(Hoarder.class, "-Djava.io.tmpdir=" + disk, "-Drecords=" + records).command());
+    assumeTrue(
+        shell("unshare", "--mount", "true") == 0,
+        "needs the right to mount a small disk of its own");
+    List<String> command =
+        new ArrayList<>(
+            List.of(
+                "unshare",
+                "--mount",
+                "sh",
+                "-c",
+                "mount -t tmpfs -o size=24m tmpfs \"$0\" && exec \"$@\"",
+                disk.toString()));
+    command.addAll(
+        java(Hoarder.class, "-Djava.io.tmpdir=" + disk, "-Drecords=" + records).command());
     Process host = new ProcessBuilder(command).redirectErrorStream(true).start();
-    assertThat(new String(host.getInputStream().readAllBytes(), UTF_8)).containsPattern("refused: .*disk is (probably )?full");
+    assertThat(new String(host.getInputStream().readAllBytes(), UTF_8))
+        .containsPattern("refused: .*disk is (probably )?full");
   }
 }

@@ -1,12 +1,14 @@
 package io.offsetlab;
 
-import java.io.ByteArrayOutputStream;
-import java.util.OptionalLong;
-import java.io.PrintStream;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.OptionalLong;
+import org.junit.jupiter.api.Test;
+
 class LessonTest {
   private static String printedBy(Runnable action) {
     PrintStream original = System.out;
@@ -22,14 +24,18 @@ class LessonTest {
 
   @Test
   void aClaimThatDoesNotHoldFails() {
-    assertThatThrownBy(() -> Lesson.check("committed", OptionalLong.of(20), 30)).hasMessageContaining("the text says 30, but this run measured 20");
+    assertThatThrownBy(() -> Lesson.check("committed", OptionalLong.of(20), 30))
+        .hasMessageContaining("the text says 30, but this run measured 20");
     assertThatThrownBy(() -> Lesson.check("it is quick", false)).isInstanceOf(AssertionError.class);
   }
 
   @Test
   void anExerciseNeverFailsAndNeverGivesItsAnswerAway() {
-    assertThat(printedBy(() -> Lesson.exercise(null, () -> 1 / Integer.parseInt("0"), "hint"))).startsWith("Not answered");
-    assertThat(printedBy(() -> Lesson.exercise(3, () -> 47L, "count again"))).contains("count again").doesNotContain("47");
+    assertThat(printedBy(() -> Lesson.exercise(null, () -> 1 / Integer.parseInt("0"), "hint")))
+        .startsWith("Not answered");
+    assertThat(printedBy(() -> Lesson.exercise(3, () -> 47L, "count again")))
+        .contains("count again")
+        .doesNotContain("47");
     assertThat(printedBy(() -> Lesson.exercise(47, () -> 47L, "count again"))).contains("Right");
   }
 }

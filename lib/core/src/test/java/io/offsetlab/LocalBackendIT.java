@@ -1,6 +1,7 @@
 package io.offsetlab;
 
 import org.junit.jupiter.api.Tag;
+
 @Tag("slow")
 class LocalBackendIT extends BackendContract {
   @Override

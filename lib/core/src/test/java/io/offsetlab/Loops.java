@@ -1,13 +1,14 @@
 package io.offsetlab;
 
-import org.apache.kafka.clients.consumer.ConsumerRecords;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import java.io.Serializable;
 import java.time.Duration;
+import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
-import java.util.List;
-import java.io.Serializable;
-import static org.assertj.core.api.Assertions.assertThat;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
 
 /** The loops and starting points that several tests share. */
 final class Loops {
@@ -21,10 +22,12 @@ final class Loops {
         }
       };
 
-  static final ConsumerLoop SAFE = eachBatch((consumer, work, batch) -> {
-    batch.forEach(work::process);
-    consumer.commitSync();
-  });
+  static final ConsumerLoop SAFE =
+      eachBatch(
+          (consumer, work, batch) -> {
+            batch.forEach(work::process);
+            consumer.commitSync();
+          });
 
   static final ConsumerLoop HAND_OFF =
       (consumer, work) -> {
@@ -36,7 +39,8 @@ final class Loops {
       };
 
   interface BatchStep extends Serializable {
-    void run(Consumer<String, String> consumer, Work work, ConsumerRecords<String, String> batch) throws Exception;
+    void run(Consumer<String, String> consumer, Work work, ConsumerRecords<String, String> batch)
+        throws Exception;
   }
 
   private Loops() {}
@@ -56,7 +60,11 @@ final class Loops {
 
   /** 20 records in batches of 10, with auto-commit off and a commit after each batch. */
   static Experiment base(Lab lab) {
-    return lab.experiment("test").records(20).consumerConfig("max.poll.records", 10).consumerConfig("enable.auto.commit", false).consumer(SAFE);
+    return lab.experiment("test")
+        .records(20)
+        .consumerConfig("max.poll.records", 10)
+        .consumerConfig("enable.auto.commit", false)
+        .consumer(SAFE);
   }
 
   static Experiment base() {
@@ -64,7 +72,12 @@ final class Loops {
   }
 
   static void assertFates(Run run, String lost, String duplicated, String stuck) {
-    assertThat(List.of(run.lost().toString(), run.duplicated().toString(), run.stuck().toString(), run.uncertain().toString()))
+    assertThat(
+            List.of(
+                run.lost().toString(),
+                run.duplicated().toString(),
+                run.stuck().toString(),
+                run.uncertain().toString()))
         .as("lost, duplicated, stuck and uncertain in %s", run)
         .containsExactly(lost, duplicated, stuck, "none");
   }

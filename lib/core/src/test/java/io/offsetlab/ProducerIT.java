@@ -1,12 +1,14 @@
 package io.offsetlab;
 
-import org.apache.kafka.clients.producer.ProducerRecord;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import java.time.Duration;
 import java.util.stream.IntStream;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
-import static org.assertj.core.api.Assertions.assertThat;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Producers under network faults. -Drepeat=10 runs each test ten times. */
 class ProducerIT {
   static final ProducerLoop ONE_BY_ONE =
@@ -49,25 +51,52 @@ class ProducerIT {
   @ParameterizedTest
   @MethodSource("repeats")
   void twoRequestsInFlightSwapUnlessIdempotent(int repeat) {
-    Experiment swapped = base().records(2).producerConfig("batch.size", 0).producer((producer, feed) -> feed.records().forEach(record -> producer.send(new ProducerRecord<>(feed.topic(), record.key(), "too long to share a batch of size 0")))).fault(Fault.hold(Duration.ofSeconds(2)).atRequest(1)).fault(Fault.cut().atRequest(2));
+    Experiment swapped =
+        base()
+            .records(2)
+            .producerConfig("batch.size", 0)
+            .producer(
+                (producer, feed) ->
+                    feed.records()
+                        .forEach(
+                            record ->
+                                producer.send(
+                                    new ProducerRecord<>(
+                                        feed.topic(),
+                                        record.key(),
+                                        "too long to share a batch of size 0"))))
+            .fault(Fault.hold(Duration.ofSeconds(2)).atRequest(1))
+            .fault(Fault.cut().atRequest(2));
     Run run = swapped.producerConfig("enable.idempotence", false).run();
     assertThat(run.verdict()).as("%s", run).isEqualTo(Verdict.REORDERED);
-    assertThat(Lab.shared().read(run.topic()).stringColumn("key").asList()).containsExactly("1", "0");
+    assertThat(Lab.shared().read(run.topic()).stringColumn("key").asList())
+        .containsExactly("1", "0");
     assertThat(swapped.run().verdict()).isEqualTo(Verdict.CLEAN);
   }
 
   @ParameterizedTest
   @MethodSource("repeats")
   void aSendThatTimesOutMayBeStored(int repeat) {
-    Run run = base().records(4).producerConfig("request.timeout.ms", 1000).producerConfig("delivery.timeout.ms", 2000)
-        .fault(Fault.dropResponse().atRequest(4).everyTime()).run();
+    Run run =
+        base()
+            .records(4)
+            .producerConfig("request.timeout.ms", 1000)
+            .producerConfig("delivery.timeout.ms", 2000)
+            .fault(Fault.dropResponse().atRequest(4).everyTime())
+            .run();
     assertThat(run.failedYetStored()).as("%s", run).hasToString("3");
     assertThat(run.lost().count()).isZero();
   }
 
   @Test
   void aPipelineIsJudgedFromSendToEffect() {
-    Run run = Loops.base().producer(ONE_BY_ONE).producerConfig("enable.idempotence", false).fault(Fault.dropResponse().atRequest(2)).fault(Fault.halt().afterRecords(13)).run();
+    Run run =
+        Loops.base()
+            .producer(ONE_BY_ONE)
+            .producerConfig("enable.idempotence", false)
+            .fault(Fault.dropResponse().atRequest(2))
+            .fault(Fault.halt().afterRecords(13))
+            .run();
     // The log reads 0, 1, 1, 2, ..., so offsets 10-12 hold records 9-11.
     assertThat(run.duplicated()).hasToString("1, 9-11");
     assertThat(run.processed().count()).isEqualTo(20);
@@ -75,7 +104,12 @@ class ProducerIT {
 
   @Test
   void sendsWithNoAnswerAtACrashAreUncertain() {
-    Run run = base().producerConfig("linger.ms", 20_000).producer((producer, feed) -> feed.records().forEach(producer::send)).fault(Fault.halt().afterSends(5)).run();
+    Run run =
+        base()
+            .producerConfig("linger.ms", 20_000)
+            .producer((producer, feed) -> feed.records().forEach(producer::send))
+            .fault(Fault.halt().afterSends(5))
+            .run();
     assertThat(run.uncertain()).hasToString("0-4");
     assertThat(run.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
   }

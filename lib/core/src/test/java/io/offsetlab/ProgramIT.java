@@ -1,23 +1,24 @@
 package io.offsetlab;
 
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.net.InetAddress;
-import io.offsetlab.internal.support.Jvm;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import java.util.List;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.net.ServerSocket;
-import io.offsetlab.programs.Shop;
-import java.net.SocketTimeoutException;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.provider.ValueSource;
+import static io.offsetlab.Loops.assertFates;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
-import static io.offsetlab.Loops.assertFates;
+
+import io.offsetlab.internal.support.Jvm;
+import io.offsetlab.programs.Shop;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
+import java.net.SocketTimeoutException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Whole programs under the agent. */
 class ProgramIT {
@@ -26,7 +27,12 @@ class ProgramIT {
   @TempDir Path folder;
 
   private static Program shop(String mode, String handler, Path kafkaClients) {
-    String classpath = Jvm.classpath(List.of(Jvm.origin(Shop.class).orElseThrow(), kafkaClients, Jvm.origin(org.slf4j.Logger.class).orElseThrow()));
+    String classpath =
+        Jvm.classpath(
+            List.of(
+                Jvm.origin(Shop.class).orElseThrow(),
+                kafkaClients,
+                Jvm.origin(org.slf4j.Logger.class).orElseThrow()));
     return Program.main(Shop.class.getName(), classpath).args(mode).handler(HANDLERS + handler);
   }
 
@@ -52,16 +58,27 @@ class ProgramIT {
 
   @Test
   void aBatchCountsAllAtOnce() {
-    assertFates(with(shop("batch", "batch")).fault(Fault.halt().afterRecords(14)).run(), "none", "10-19", "none");
+    assertFates(
+        with(shop("batch", "batch")).fault(Fault.halt().afterRecords(14)).run(),
+        "none",
+        "10-19",
+        "none");
   }
 
   @Test
   void keepsItsOwnThreeXClientButNotItsAddressOrLogin() throws IOException {
     try (ServerSocket production = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
-      Program program = shop("record", "record", Path.of("target/other-clients/kafka-clients-3.9.1.jar").toAbsolutePath()).env("BROKERS", "127.0.0.1:" + production.getLocalPort());
+      Program program =
+          shop(
+                  "record",
+                  "record",
+                  Path.of("target/other-clients/kafka-clients-3.9.1.jar").toAbsolutePath())
+              .env("BROKERS", "127.0.0.1:" + production.getLocalPort());
       Run run = with(program).fault(Fault.kill().afterCommits(1)).run();
       assertThat(run.verdict()).as("%s", run).isEqualTo(Verdict.CLEAN);
-      assertThat(Files.readString(run.save(folder.resolve("report.html")))).contains("max.poll.records=10", "committed offset 0").doesNotContain("top-secret");
+      assertThat(Files.readString(run.save(folder.resolve("report.html"))))
+          .contains("max.poll.records=10", "committed offset 0")
+          .doesNotContain("top-secret");
       production.setSoTimeout(1);
       assertThatThrownBy(production::accept).isInstanceOf(SocketTimeoutException.class);
     }
@@ -69,7 +86,11 @@ class ProgramIT {
 
   @Test
   void sigtermRunsItsHooks() {
-    assertFates(with(shop("leave", "record")).fault(Fault.terminate().afterRecords(4)).run(), "4-9", "none", "none");
+    assertFates(
+        with(shop("leave", "record")).fault(Fault.terminate().afterRecords(4)).run(),
+        "4-9",
+        "none",
+        "none");
   }
 
   @Test
@@ -81,19 +102,22 @@ class ProgramIT {
 
   @Test
   void retriesCountAndDeadLettersAreSkipped() {
-    Run run = with(shop("retry", "record")).retryTopics("shop-retry").deadLetterTopics("shop-dead").run();
+    Run run =
+        with(shop("retry", "record")).retryTopics("shop-retry").deadLetterTopics("shop-dead").run();
     assertThat(run.verdict()).as("%s", run).isEqualTo(Verdict.CLEAN);
     assertThat(run.skipped()).hasToString("4");
     assertThat(run.processed()).hasToString("0-3, 5-19");
   }
 
   private Experiment writingAFile(String mode) {
-    return with(shop(mode, mode).env("SINK", folder.resolve("sink").toString())).quietTime(Duration.ofSeconds(1));
+    return with(shop(mode, mode).env("SINK", folder.resolve("sink").toString()))
+        .quietTime(Duration.ofSeconds(1));
   }
 
   private Sink file() {
     Path file = folder.resolve("sink");
-    return Sink.of("the file", () -> Files.readAllLines(file)).resetWith(() -> Files.write(file, List.of()));
+    return Sink.of("the file", () -> Files.readAllLines(file))
+        .resetWith(() -> Files.write(file, List.of()));
   }
 
   @Test
@@ -109,43 +133,56 @@ class ProgramIT {
   void onlyTheSinkShowsThatARollbackLoses() {
     Experiment rollback = writingAFile("inTransaction");
     assertThat(rollback.run().verdict()).isEqualTo(Verdict.CLEAN);
-    assertThatThrownBy(rollback.sink(Sink.of("the file", () -> Files.readAllLines(folder.resolve("sink"))))::run).hasMessageContaining("already holds 10 keys");
+    assertThatThrownBy(
+            rollback.sink(Sink.of("the file", () -> Files.readAllLines(folder.resolve("sink"))))
+                ::run)
+        .hasMessageContaining("already holds 10 keys");
     assertFates(rollback.sink(file()).run(), "10-19", "none", "none");
   }
 
   @Test
   void aMissingJar() {
-    assertThatThrownBy(with(Program.jar(folder.resolve("shop.jar")).handler("a.B#c"))::run).hasMessageContainingAll("no jar at", "shop.jar");
+    assertThatThrownBy(with(Program.jar(folder.resolve("shop.jar")).handler("a.B#c"))::run)
+        .hasMessageContainingAll("no jar at", "shop.jar");
   }
 
   @Test
   void aHandlerThatDoesNotExist() {
-    assertThatThrownBy(with(shop("record", "recrod"))::run).hasMessageContainingAll("has no method recrod", "record");
+    assertThatThrownBy(with(shop("record", "recrod"))::run)
+        .hasMessageContainingAll("has no method recrod", "record");
   }
 
   @Test
   void aHandlerThatIsNeverCalled() {
-    assertThatThrownBy(with(shop("record", "unused")).quietTime(Duration.ofSeconds(1))::run).hasMessageContainingAll("was never called", "shop is starting");
+    assertThatThrownBy(with(shop("record", "unused")).quietTime(Duration.ofSeconds(1))::run)
+        .hasMessageContainingAll("was never called", "shop is starting");
   }
 
   @Test
   void aWrongTopic() {
-    assertThatThrownBy(with(shop("record", "record")).topic("store")::run).hasMessageContainingAll("Use .topic(\"shop\")", "shop is starting");
+    assertThatThrownBy(with(shop("record", "record")).topic("store")::run)
+        .hasMessageContainingAll("Use .topic(\"shop\")", "shop is starting");
   }
 
   @Test
   void aWrongGroup() {
-    assertThatThrownBy(with(shop("record", "record")).group("store")::run).hasMessageContainingAll("Use .group(\"shop\")", "shop is starting");
+    assertThatThrownBy(with(shop("record", "record")).group("store")::run)
+        .hasMessageContainingAll("Use .group(\"shop\")", "shop is starting");
   }
 
   @Test
   void aProgramThatExitsAtOnce() {
-    assertThatThrownBy(with(shop("exit", "record"))::run).hasMessageContainingAll("exited with status 5", "lock file is in the way");
+    assertThatThrownBy(with(shop("exit", "record"))::run)
+        .hasMessageContainingAll("exited with status 5", "lock file is in the way");
   }
 
   @Test
   void aProgramThatFailsOnlyOnRestartNeverPasses() {
-    Run run = with(shop("once", "record").env("SINK", folder.resolve("lock").toString())).fault(Fault.halt().afterRecords(20)).run();
-    assertThatThrownBy(run::assertNoLoss).hasMessageContainingAll("exited with status 5", "lock file is in the way");
+    Run run =
+        with(shop("once", "record").env("SINK", folder.resolve("lock").toString()))
+            .fault(Fault.halt().afterRecords(20))
+            .run();
+    assertThatThrownBy(run::assertNoLoss)
+        .hasMessageContainingAll("exited with status 5", "lock file is in the way");
   }
 }

@@ -1,13 +1,15 @@
 package io.offsetlab;
 
-import org.junit.jupiter.api.AfterAll;
-import java.util.ArrayList;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.api.Tag;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.AfterAll;
+import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 /** Acknowledged records under broker faults. -Drepeat=10 runs each test ten times. */
 @Tag("slow")
 class ReplicationIT {
@@ -21,23 +23,37 @@ class ReplicationIT {
   }
 
   private static Experiment base(String acks, int minimum) {
-    return Lab.shared(3).experiment("acks=" + acks).producerConfig("acks", acks).producerConfig("retries", 0).topicConfig("min.insync.replicas", minimum).producer(ProducerIT.ONE_BY_ONE);
+    return Lab.shared(3)
+        .experiment("acks=" + acks)
+        .producerConfig("acks", acks)
+        .producerConfig("retries", 0)
+        .topicConfig("min.insync.replicas", minimum)
+        .producer(ProducerIT.ONE_BY_ONE);
   }
 
   private static Experiment leaderAlone(String acks, int minimum) {
     List<Broker> followers = new ArrayList<>();
-    return base(acks, minimum).records(30)
-        .fault(Fault.step("followers pause", stage -> {
-          Broker leader = stage.leader();
-          followers.addAll(stage.followers());
-          stage.awaitReplicated(10);
-          followers.forEach(Broker::pause);
-          stage.awaitIsr(leader);
-        }).afterSends(10))
-        .fault(Fault.step("leader dies", stage -> {
-          stage.leader().kill();
-          followers.forEach(Broker::resume);
-        }).afterSends(30));
+    return base(acks, minimum)
+        .records(30)
+        .fault(
+            Fault.step(
+                    "followers pause",
+                    stage -> {
+                      Broker leader = stage.leader();
+                      followers.addAll(stage.followers());
+                      stage.awaitReplicated(10);
+                      followers.forEach(Broker::pause);
+                      stage.awaitIsr(leader);
+                    })
+                .afterSends(10))
+        .fault(
+            Fault.step(
+                    "leader dies",
+                    stage -> {
+                      stage.leader().kill();
+                      followers.forEach(Broker::resume);
+                    })
+                .afterSends(30));
   }
 
   @ParameterizedTest
@@ -75,23 +91,36 @@ class ReplicationIT {
   /** The worked example in apache/kafka pull request 9533. */
   private static Run shortestLogElected(String acks, int minimum) {
     List<Broker> followers = new ArrayList<>();
-    return base(acks, minimum).records(10)
-        .fault(Fault.step("one follower stops", stage -> {
-          followers.addAll(stage.followers());
-          stage.awaitReplicated(2);
-          followers.get(0).pause();
-          stage.awaitIsr(stage.leader(), followers.get(1));
-        }).afterSends(2))
-        .fault(Fault.step("the other stops", stage -> {
-          stage.awaitReplicated(5);
-          followers.get(1).pause();
-          stage.awaitIsr(stage.leader());
-        }).afterSends(5))
-        .fault(Fault.step("the shortest log is elected", stage -> {
-          stage.leader().kill();
-          followers.get(0).resume();
-          stage.electUncleanly();
-        }).afterSends(10))
+    return base(acks, minimum)
+        .records(10)
+        .fault(
+            Fault.step(
+                    "one follower stops",
+                    stage -> {
+                      followers.addAll(stage.followers());
+                      stage.awaitReplicated(2);
+                      followers.get(0).pause();
+                      stage.awaitIsr(stage.leader(), followers.get(1));
+                    })
+                .afterSends(2))
+        .fault(
+            Fault.step(
+                    "the other stops",
+                    stage -> {
+                      stage.awaitReplicated(5);
+                      followers.get(1).pause();
+                      stage.awaitIsr(stage.leader());
+                    })
+                .afterSends(5))
+        .fault(
+            Fault.step(
+                    "the shortest log is elected",
+                    stage -> {
+                      stage.leader().kill();
+                      followers.get(0).resume();
+                      stage.electUncleanly();
+                    })
+                .afterSends(10))
         .run();
   }
 
@@ -110,7 +139,8 @@ class ReplicationIT {
   @ParameterizedTest
   @MethodSource("repeats")
   void aPowerCutLosesWhatWasNotFlushed(int repeat) {
-    Experiment cut = base("all", 2).records(10).fault(Fault.step("power cut", Stage::powerCut).afterSends(10));
+    Experiment cut =
+        base("all", 2).records(10).fault(Fault.step("power cut", Stage::powerCut).afterSends(10));
     assertThat(cut.run().lost()).hasToString("0-9");
     assertThat(cut.topicConfig("flush.messages", 1).run().verdict()).isEqualTo(Verdict.CLEAN);
   }

@@ -2,12 +2,13 @@ package com.example.howto;
 
 import io.offsetlab.Fault;
 import io.offsetlab.Lab;
-import java.nio.file.Path;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import io.offsetlab.Program;
+import java.nio.file.Path;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 class OrdersServiceIT {
   @Test
   void losesNoOrderInACrash(@TempDir Path folder) {
@@ -22,7 +23,10 @@ class OrdersServiceIT {
         .topic("orders")
         .group("orders")
         .deadLetterTopics("orders-dlt")
-        .records(Stream.of("a", "b", "c").map(id -> new ProducerRecord<>("orders", id, json.formatted(id))).toList())
+        .records(
+            Stream.of("a", "b", "c")
+                .map(id -> new ProducerRecord<>("orders", id, json.formatted(id)))
+                .toList())
         .program(service)
         .fault(Fault.halt().afterRecords(2))
         .run()

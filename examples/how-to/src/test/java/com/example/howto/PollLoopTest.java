@@ -1,10 +1,11 @@
 package com.example.howto;
 
-import java.time.Duration;
 import io.offsetlab.Fault;
 import io.offsetlab.Lab;
+import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
+
 class PollLoopTest {
   @Test
   void losesNothingWhereverItCrashes() {
@@ -13,15 +14,16 @@ class PollLoopTest {
         .records(6)
         .consumerConfig("enable.auto.commit", false)
         .consumerConfig("max.poll.records", 3)
-        .consumer((consumer, work) -> {
-          consumer.subscribe(List.of(work.topic()));
-          while (work.running()) {
-            for (var record : consumer.poll(Duration.ofMillis(100))) {
-              work.process(record, () -> Integer.parseInt(record.value()));
-            }
-            consumer.commitSync();
-          }
-        })
+        .consumer(
+            (consumer, work) -> {
+              consumer.subscribe(List.of(work.topic()));
+              while (work.running()) {
+                for (var record : consumer.poll(Duration.ofMillis(100))) {
+                  work.process(record, () -> Integer.parseInt(record.value()));
+                }
+                consumer.commitSync();
+              }
+            })
         .sweep(Fault.halt(), 1, 6)
         .assertNoLoss();
   }

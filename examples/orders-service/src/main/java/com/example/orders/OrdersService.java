@@ -27,8 +27,12 @@ public class OrdersService {
   /** An order that fails three times, or is not JSON, goes to the topic orders-dlt. */
   @Bean
   DefaultErrorHandler deadLetters(KafkaTemplate<?, ?> kafka) {
-    return new DefaultErrorHandler(
-        new DeadLetterPublishingRecoverer(kafka), new FixedBackOff(100, 2));
+    DefaultErrorHandler handler =
+        new DefaultErrorHandler(new DeadLetterPublishingRecoverer(kafka), new FixedBackOff(100, 2));
+    // A listener that returns futures is paused until its batch is done, so a seek would leave the
+    // rest of the batch stuck.
+    handler.setSeekAfterError(false);
+    return handler;
   }
 
   /** At shutdown it is closed, which from Java 19 on lets it finish its queue. */

@@ -1,25 +1,26 @@
 package io.offsetlab.programs;
 
-import java.util.ArrayList;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import java.time.Duration;
-import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
 import java.io.File;
-import java.nio.file.Files;
 import java.io.IOException;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
-import org.apache.kafka.clients.producer.KafkaProducer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.nio.file.Path;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import java.util.Properties;
-import java.nio.file.StandardOpenOption;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
 import java.util.stream.Stream;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
+
 /** A consumer with no knowledge of the lab. Its first argument chooses how it handles records. */
 public final class Shop {
   private static volatile boolean running = true;
@@ -54,10 +55,11 @@ public final class Shop {
     void unused(String value) {}
 
     void handOff(ConsumerRecord<String, String> record) {
-      worker.submit(() -> {
-        Thread.sleep(150);
-        return append(List.of(record.key()));
-      });
+      worker.submit(
+          () -> {
+            Thread.sleep(150);
+            return append(List.of(record.key()));
+          });
     }
 
     void inTransaction(ConsumerRecord<String, String> record) {
@@ -81,21 +83,26 @@ public final class Shop {
   public static void main(String[] args) throws Exception {
     System.out.println("shop is starting");
     String mode = args[0];
-    if (mode.equals("exit") || (mode.equals("once") && !new File(System.getenv("SINK")).createNewFile())) {
+    if (mode.equals("exit")
+        || (mode.equals("once") && !new File(System.getenv("SINK")).createNewFile())) {
       System.out.println("lock file is in the way");
       System.exit(5);
     }
     Thread main = Thread.currentThread();
-    Runtime.getRuntime().addShutdownHook(new Thread(() -> {
-      running = false;
-      try {
-        main.join();
-      } catch (InterruptedException e) {
-        throw new IllegalStateException(e);
-      }
-    }));
+    Runtime.getRuntime()
+        .addShutdownHook(
+            new Thread(
+                () -> {
+                  running = false;
+                  try {
+                    main.join();
+                  } catch (InterruptedException e) {
+                    throw new IllegalStateException(e);
+                  }
+                }));
     Handlers handlers = new Handlers();
-    try (var consumer = new KafkaConsumer<>(settings(true), new StringDeserializer(), new StringDeserializer())) {
+    try (var consumer =
+        new KafkaConsumer<>(settings(true), new StringDeserializer(), new StringDeserializer())) {
       consumer.subscribe(mode.equals("retry") ? List.of("shop", "shop-retry") : List.of("shop"));
       while (running) {
         ConsumerRecords<String, String> records = consumer.poll(Duration.ofMillis(100));
@@ -111,14 +118,19 @@ public final class Shop {
     Properties settings = new Properties();
     settings.put("bootstrap.servers", System.getenv().getOrDefault("BROKERS", ""));
     settings.put("security.protocol", "SASL_SSL");
-    settings.put("sasl.jaas.config", "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"shop\" password=\"top-secret\";");
+    settings.put(
+        "sasl.jaas.config",
+        "org.apache.kafka.common.security.plain.PlainLoginModule required username=\"shop\""
+            + " password=\"top-secret\";");
     if (consumer) {
-      settings.putAll(Map.of("group.id", "shop", "enable.auto.commit", "false", "max.poll.records", "10"));
+      settings.putAll(
+          Map.of("group.id", "shop", "enable.auto.commit", "false", "max.poll.records", "10"));
     }
     return settings;
   }
 
-  private static void handle(String mode, Handlers handlers, ConsumerRecords<String, String> records) throws IOException {
+  private static void handle(
+      String mode, Handlers handlers, ConsumerRecords<String, String> records) throws IOException {
     int total = 0;
     for (ConsumerRecord<String, String> record : records) {
       switch (mode) {
@@ -147,8 +159,10 @@ public final class Shop {
   private static void retry(Handlers handlers, ConsumerRecord<String, String> record) {
     boolean first = record.topic().equals("shop");
     if (record.value().equals("4") || (first && record.value().equals("3"))) {
-      try (var producer = new KafkaProducer<>(settings(false), new StringSerializer(), new StringSerializer())) {
-        producer.send(new ProducerRecord<>(first ? "shop-retry" : "shop-dead", record.key(), record.value()));
+      try (var producer =
+          new KafkaProducer<>(settings(false), new StringSerializer(), new StringSerializer())) {
+        producer.send(
+            new ProducerRecord<>(first ? "shop-retry" : "shop-dead", record.key(), record.value()));
       }
     } else {
       handlers.record(record);

@@ -1,23 +1,28 @@
 package io.offsetlab.bench;
 
-import java.util.concurrent.atomic.AtomicReference;
-import io.offsetlab.internal.support.Await;
-import io.offsetlab.internal.report.Charts;
-import java.time.Duration;
-import io.offsetlab.Experiment;
-import io.offsetlab.Fault;
-import java.io.File;
-import io.offsetlab.internal.support.Folders;
-import io.offsetlab.internal.support.Jvm;
-import io.offsetlab.Lab;
-import java.util.List;
-import java.util.Map;
-import java.nio.file.Path;
-import io.offsetlab.Run;
-import io.offsetlab.internal.support.Words;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
-/** Measures the lab beside its peers. Each figure is a ratio of medians, with the two sides taken in turn. */
+
+import io.offsetlab.Experiment;
+import io.offsetlab.Fault;
+import io.offsetlab.Lab;
+import io.offsetlab.Run;
+import io.offsetlab.internal.report.Charts;
+import io.offsetlab.internal.support.Await;
+import io.offsetlab.internal.support.Folders;
+import io.offsetlab.internal.support.Jvm;
+import io.offsetlab.internal.support.Words;
+import java.io.File;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+
+/**
+ * Measures the lab beside its peers. Each figure is a ratio of medians, with the two sides taken in
+ * turn.
+ */
 public final class Bench {
   private static final int MILLION = 1_000_000;
 
@@ -25,21 +30,30 @@ public final class Bench {
   private final String peerClasspath;
 
   private Bench(Path build) {
-    peerClasspath = build.resolve("classes") + File.pathSeparator + Folders.readIfPresent(build.resolve("classpath.txt")).strip();
+    peerClasspath =
+        build.resolve("classes")
+            + File.pathSeparator
+            + Folders.readIfPresent(build.resolve("classpath.txt")).strip();
   }
 
   /** Takes this module's build folder, then any of: start, crash, scale. */
   public static void main(String[] args) {
     Bench bench = new Bench(Path.of(args[0]));
-    List<String> parts = args.length > 1 ? List.of(args).subList(1, args.length) : List.of("start", "crash", "scale");
-    System.out.println(Runtime.getRuntime().availableProcessors() + " cores, JDK " + Runtime.version() + "\n");
+    List<String> parts =
+        args.length > 1
+            ? List.of(args).subList(1, args.length)
+            : List.of("start", "crash", "scale");
+    System.out.println(
+        Runtime.getRuntime().availableProcessors() + " cores, JDK " + Runtime.version() + "\n");
     System.out.println("| Measure | Median | Beside | Ratio | Target |\n|---|---|---|---|---|");
     for (String part : parts) {
       switch (part) {
         case "start" -> bench.start();
         case "crash" -> crash();
         case "scale" -> bench.scale();
-        default -> throw new IllegalArgumentException("The parts are start, crash and scale, not " + part + ".");
+        default ->
+            throw new IllegalArgumentException(
+                "The parts are start, crash and scale, not " + part + ".");
       }
     }
   }
@@ -52,14 +66,22 @@ public final class Bench {
         lab.add(launch(ownClasspath, LabStart.class, brokers));
         kit.add(launch(peerClasspath, TestKitStart.class, brokers));
       }
-      lab.reportAtMost("Launch to first acknowledged record, " + Words.count(brokers, "broker"), kit, "test kit", brokers == 1 ? 0.6 : 1.3);
+      lab.reportAtMost(
+          "Launch to first acknowledged record, " + Words.count(brokers, "broker"),
+          kit,
+          "test kit",
+          brokers == 1 ? 0.6 : 1.3);
     }
   }
 
   /** Both sides run in a fresh JVM with its default settings, as a user's test would. */
   private static double launch(String classpath, Class<?> main, int brokers) {
     long start = System.nanoTime();
-    Process process = Jvm.start(new ProcessBuilder(Jvm.executable(), "-cp", classpath, main.getName(), Integer.toString(brokers)).redirectErrorStream(true));
+    Process process =
+        Jvm.start(
+            new ProcessBuilder(
+                    Jvm.executable(), "-cp", classpath, main.getName(), Integer.toString(brokers))
+                .redirectErrorStream(true));
     lineAfter(process, FirstRecord.ACKNOWLEDGED);
     double seconds = (System.nanoTime() - start) / 1e9;
     Await.until(main.getSimpleName() + " to end", Duration.ofMinutes(1), () -> !process.isAlive());
@@ -67,7 +89,13 @@ public final class Bench {
   }
 
   private static String lineAfter(Process process, String prefix) {
-    return process.inputReader(UTF_8).lines().filter(line -> line.startsWith(prefix)).findFirst().orElseThrow(() -> new IllegalStateException("No line began with " + prefix)).substring(prefix.length());
+    return process
+        .inputReader(UTF_8)
+        .lines()
+        .filter(line -> line.startsWith(prefix))
+        .findFirst()
+        .orElseThrow(() -> new IllegalStateException("No line began with " + prefix))
+        .substring(prefix.length());
   }
 
   private static void crash() {
@@ -86,41 +114,63 @@ public final class Bench {
         sweep.time(() -> base.sweep(Fault.halt(), 1, 30).assertNoLoss());
       }
     }
-    quick.reportAtMost("A crash experiment, 100 records", slow, "waiting out the session", 1 / 20.0);
+    quick.reportAtMost(
+        "A crash experiment, 100 records", slow, "waiting out the session", 1 / 20.0);
     sweep.reportAtMost("A sweep of 30 crash points", slow, "that one slow crash", 2 / 3.0);
   }
 
   private static Experiment safeLoop(Lab lab) {
-    return lab.experiment("bench").consumerConfig("enable.auto.commit", false).consumer(Unobserved.LOOP);
+    return lab.experiment("bench")
+        .consumerConfig("enable.auto.commit", false)
+        .consumer(Unobserved.LOOP);
   }
 
   private void scale() {
     Samples observed = new Samples("%,.0f a second");
     Samples unobserved = new Samples("%,.0f a second");
-    Map<Integer, Samples> time = Map.of(MILLION, new Samples("%.1f s"), MILLION / 10, new Samples("%.1f s"));
-    Map<Integer, Samples> memory = Map.of(MILLION, new Samples("%.1f MB"), MILLION / 10, new Samples("%.1f MB"));
+    Map<Integer, Samples> time =
+        Map.of(MILLION, new Samples("%.1f s"), MILLION / 10, new Samples("%.1f s"));
+    Map<Integer, Samples> memory =
+        Map.of(MILLION, new Samples("%.1f MB"), MILLION / 10, new Samples("%.1f MB"));
     try (Lab lab = Lab.start()) {
       safeLoop(lab).records(MILLION / 10).run().chart();
       for (int i = 0; i < 5; i++) {
         Run plain = safeLoop(lab).records(MILLION).run().assertNoLoss();
         observed.add(plain.recordsPerSecond());
         unobserved.add(unobserved(lab, plain.topic()));
-        time.forEach((records, seconds) -> {
-          double before = heapMegabytes();
-          AtomicReference<Run> kept = new AtomicReference<>();
-          seconds.time(() -> {
-            Run run = safeLoop(lab).records(records).fault(Fault.halt().afterRecords(records / 2 + 250)).run().assertNoLoss();
-            kept.set(run);
-            Charts.png(run.chart());
-          });
-          requireNonNull(memory.get(records)).add(heapMegabytes() - before);
-          java.lang.ref.Reference.reachabilityFence(kept);
-        });
+        time.forEach(
+            (records, seconds) -> {
+              List<Run> kept = new ArrayList<>();
+              seconds.time(
+                  () -> {
+                    Run run =
+                        safeLoop(lab)
+                            .records(records)
+                            .fault(Fault.halt().afterRecords(records / 2 + 250))
+                            .run()
+                            .assertNoLoss();
+                    kept.add(run);
+                    Charts.png(run.chart());
+                  });
+              double withRun = heapMegabytes();
+              kept.clear();
+              requireNonNull(memory.get(records)).add(withRun - heapMegabytes());
+            });
       }
     }
     observed.reportAtLeast("Records under observation, 1,000,000", unobserved, "unobserved", 0.7);
-    requireNonNull(time.get(MILLION)).reportAtMost("Time for a crash and its chart, 1,000,000 records", requireNonNull(time.get(MILLION / 10)), "100,000", 10);
-    requireNonNull(memory.get(MILLION)).reportAtMost("Heap after it, 1,000,000 records", requireNonNull(memory.get(MILLION / 10)), "100,000", 10);
+    requireNonNull(time.get(MILLION))
+        .reportAtMost(
+            "Time for a crash and its chart, 1,000,000 records",
+            requireNonNull(time.get(MILLION / 10)),
+            "100,000",
+            10);
+    requireNonNull(memory.get(MILLION))
+        .reportAtMost(
+            "Heap that the run holds, 1,000,000 records",
+            requireNonNull(memory.get(MILLION / 10)),
+            "100,000",
+            10);
   }
 
   private static double heapMegabytes() {
@@ -131,7 +181,14 @@ public final class Bench {
   /** In a JVM with the same options as the lab's children. */
   private double unobserved(Lab lab, String topic) {
     List<String> command = Jvm.command(512);
-    command.addAll(List.of("-cp", ownClasspath, Unobserved.class.getName(), lab.bootstrapServers(), topic, Integer.toString(MILLION)));
+    command.addAll(
+        List.of(
+            "-cp",
+            ownClasspath,
+            Unobserved.class.getName(),
+            lab.bootstrapServers(),
+            topic,
+            Integer.toString(MILLION)));
     Process process = Jvm.start(new ProcessBuilder(command).redirectErrorStream(true));
     try {
       return Double.parseDouble(lineAfter(process, Unobserved.RATE));

@@ -1,7 +1,8 @@
 package io.offsetlab.bench;
 
-import java.util.concurrent.ExecutionException;
 import io.offsetlab.Lab;
+import java.util.concurrent.ExecutionException;
+
 /** Starts a lab with so many brokers, and writes one record. */
 public final class LabStart {
   private LabStart() {}

@@ -3,6 +3,7 @@ package io.offsetlab.bench;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
+
 /** Repeated measurements of one thing. */
 final class Samples {
   private final String format;
@@ -34,8 +35,19 @@ final class Samples {
     report(measure, peer, peerName, target, " or more", median() / peer.median() >= target);
   }
 
-  private void report(String measure, Samples peer, String peerName, double target, String direction, boolean met) {
-    System.out.printf(Locale.ROOT, "| %s | %s | %s: %s | %.3g | %.2g%s: %s |%n", measure, this, peerName, peer, median() / peer.median(), target, direction, met ? "met" : "missed");
+  private void report(
+      String measure, Samples peer, String peerName, double target, String direction, boolean met) {
+    System.out.printf(
+        Locale.ROOT,
+        "| %s | %s | %s: %s | %.3g | %.2g%s: %s |%n",
+        measure,
+        this,
+        peerName,
+        peer,
+        median() / peer.median(),
+        target,
+        direction,
+        met ? "met" : "missed");
   }
 
   @Override

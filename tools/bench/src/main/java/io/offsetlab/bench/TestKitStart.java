@@ -9,7 +9,12 @@ public final class TestKitStart {
 
   public static void main(String[] args) throws Exception {
     int count = Integer.parseInt(args[0]);
-    TestKitNodes nodes = new TestKitNodes.Builder().setCombined(true).setNumBrokerNodes(count).setNumControllerNodes(count).build();
+    TestKitNodes nodes =
+        new TestKitNodes.Builder()
+            .setCombined(true)
+            .setNumBrokerNodes(count)
+            .setNumControllerNodes(count)
+            .build();
     KafkaClusterTestKit cluster = new KafkaClusterTestKit.Builder(nodes).build();
     try {
       cluster.format();

@@ -1,16 +1,17 @@
 package io.offsetlab.bench;
 
-import io.offsetlab.internal.child.ClientDefaults;
 import io.offsetlab.ConsumerLoop;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
+import io.offsetlab.Work;
+import io.offsetlab.internal.child.ClientDefaults;
 import java.time.Duration;
-import org.apache.kafka.clients.consumer.KafkaConsumer;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
-import io.offsetlab.Work;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.consumer.ConsumerRecords;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+
 /** Runs the benchmark's loop on a plain KafkaConsumer, with a Work that only counts. */
 public final class Unobserved implements Work {
   static final String RATE = "rate ";
@@ -43,7 +44,11 @@ public final class Unobserved implements Work {
   /** Takes the brokers, the topic and its number of records. */
   public static void main(String[] args) throws Exception {
     Unobserved work = new Unobserved(args[1], Integer.parseInt(args[2]));
-    Map<String, Object> settings = ClientDefaults.consumer(Map.of("bootstrap.servers", args[0]), work.group(), Map.of("enable.auto.commit", false));
+    Map<String, Object> settings =
+        ClientDefaults.consumer(
+            Map.of("bootstrap.servers", args[0]),
+            work.group(),
+            Map.of("enable.auto.commit", false));
     try (KafkaConsumer<String, String> consumer = new KafkaConsumer<>(settings)) {
       LOOP.run(consumer, work);
     }

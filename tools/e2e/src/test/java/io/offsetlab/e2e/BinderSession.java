@@ -1,20 +1,25 @@
 package io.offsetlab.e2e;
 
-import java.util.concurrent.atomic.AtomicLong;
-import java.util.stream.Collectors;
-import java.util.concurrent.Executors;
 import io.offsetlab.internal.support.Folders;
-import java.util.List;
-import java.util.regex.Matcher;
 import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.concurrent.ScheduledExecutorService;
+import java.util.List;
 import java.util.Set;
-import java.util.stream.Stream;
+import java.util.concurrent.Executors;
+import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.TimeUnit;
-/** A visit to a built Binder: runs notebooks in turn, and prints the peak memory of JupyterLab and all below it. */
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/**
+ * A visit to a built Binder: runs notebooks in turn, and prints the peak memory of JupyterLab and
+ * all below it.
+ */
 final class BinderSession {
   private static final Pattern PSS = Pattern.compile("Pss:\\s+(\\d+) kB");
+
   /** Kernels are left open for so many notebooks, after which the server is started afresh. */
   private static final int NOTEBOOKS_IN_A_VISIT = 3;
 
@@ -32,9 +37,18 @@ final class BinderSession {
     Path home = Path.of(args[0]);
     Path prefix = Path.of(args[1]);
     for (int first = 2; first < args.length; first += NOTEBOOKS_IN_A_VISIT) {
-      ProcessBuilder server = inImage(home, prefix, prefix + "/bin/jupyter", "lab", "--no-browser", "--ip=127.0.0.1", "--allow-root");
+      ProcessBuilder server =
+          inImage(
+              home,
+              prefix,
+              prefix + "/bin/jupyter",
+              "lab",
+              "--no-browser",
+              "--ip=127.0.0.1",
+              "--allow-root");
       try (Jupyter jupyter = new Jupyter(server, prefix.resolveSibling("jupyter.log"))) {
-        for (String notebook : List.of(args).subList(first, Math.min(args.length, first + NOTEBOOKS_IN_A_VISIT))) {
+        for (String notebook :
+            List.of(args).subList(first, Math.min(args.length, first + NOTEBOOKS_IN_A_VISIT))) {
           visit(jupyter, home.resolve("notebooks").resolve(notebook));
         }
       }
@@ -48,12 +62,23 @@ final class BinderSession {
     ScheduledExecutorService sampler = Executors.newSingleThreadScheduledExecutor();
     long start = System.nanoTime();
     try {
-      sampler.scheduleWithFixedDelay(() -> {
-        long others = megabytes(earlier.stream());
-        long current = megabytes(Stream.concat(Stream.of(jupyter.process.toHandle()), jupyter.process.descendants().filter(process -> !earlier.contains(process))));
-        own.accumulateAndGet(current, Math::max);
-        all.accumulateAndGet(current + others, Math::max);
-      }, 0, 1, TimeUnit.SECONDS);
+      sampler.scheduleWithFixedDelay(
+          () -> {
+            long others = megabytes(earlier.stream());
+            long current =
+                megabytes(
+                    Stream.concat(
+                        Stream.of(jupyter.process.toHandle()),
+                        jupyter
+                            .process
+                            .descendants()
+                            .filter(process -> !earlier.contains(process))));
+            own.accumulateAndGet(current, Math::max);
+            all.accumulateAndGet(current + others, Math::max);
+          },
+          0,
+          1,
+          TimeUnit.SECONDS);
       Jupyter.Session kernel = jupyter.newKernel();
       for (String cell : Jupyter.codeCells(notebook)) {
         kernel.run(cell);
@@ -61,10 +86,27 @@ final class BinderSession {
     } finally {
       sampler.shutdownNow();
     }
-    System.out.println("peak " + own + " MB, " + all + " MB with earlier kernels, " + (System.nanoTime() - start) / 1_000_000_000 + " s: " + notebook.getFileName());
+    System.out.println(
+        "peak "
+            + own
+            + " MB, "
+            + all
+            + " MB with earlier kernels, "
+            + (System.nanoTime() - start) / 1_000_000_000
+            + " s: "
+            + notebook.getFileName());
   }
 
   private static long megabytes(Stream<ProcessHandle> processes) {
-    return processes.map(process -> PSS.matcher(Folders.readIfPresent(Path.of("/proc/" + process.pid() + "/smaps_rollup")))).filter(Matcher::find).mapToLong(found -> Long.parseLong(found.group(1))).sum() * 1024 / 1_000_000;
+    return processes
+            .map(
+                process ->
+                    PSS.matcher(
+                        Folders.readIfPresent(Path.of("/proc/" + process.pid() + "/smaps_rollup"))))
+            .filter(Matcher::find)
+            .mapToLong(found -> Long.parseLong(found.group(1)))
+            .sum()
+        * 1024
+        / 1_000_000;
   }
 }

@@ -1,23 +1,24 @@
 package io.offsetlab.e2e;
 
-import io.offsetlab.internal.support.Await;
-import java.time.Duration;
-import java.util.HashSet;
-import java.util.List;
-import java.util.Map;
-import java.util.Optional;
-import java.nio.file.Path;
-import io.offsetlab.internal.cluster.Ports;
-import java.util.Set;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
+import io.offsetlab.internal.cluster.Ports;
+import io.offsetlab.internal.support.Await;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 
 /** A newcomer's first visit, in Chromium. The screenshots go to target/screenshots. */
 class BrowserIT {
@@ -27,10 +28,20 @@ class BrowserIT {
   @TempDir Path folder;
   private Page page;
 
-  /** On a copy without outputs, so that whatever appears is from this run and no checked-in file changes. */
+  /**
+   * On a copy without outputs, so that whatever appears is from this run and no checked-in file
+   * changes.
+   */
   private Jupyter startLab() {
-    Shell.run(Shell.CHECKOUT, "./lab", "blank", "01", "--out", folder.resolve("notebooks").toString()).succeeded();
-    ProcessBuilder lab = new ProcessBuilder(Shell.CHECKOUT + "/lab", "--no-browser", "--port=" + Ports.free(), "--ServerApp.root_dir=" + folder);
+    Shell.run(
+            Shell.CHECKOUT, "./lab", "blank", "01", "--out", folder.resolve("notebooks").toString())
+        .succeeded();
+    ProcessBuilder lab =
+        new ProcessBuilder(
+            Shell.CHECKOUT + "/lab",
+            "--no-browser",
+            "--port=" + Ports.free(),
+            "--ServerApp.root_dir=" + folder);
     lab.environment().put("JUPYTERLAB_WORKSPACES_DIR", folder.resolve(".workspaces").toString());
     return new Jupyter(lab, folder.resolve(".log"));
   }
@@ -39,11 +50,19 @@ class BrowserIT {
   void runAllEditStopAndRestart() {
     Optional<Path> chromium = Shell.onPath("chromium");
     assumeTrue(chromium.isPresent(), "needs chromium on the PATH");
-    BrowserType.LaunchOptions options = new BrowserType.LaunchOptions().setExecutablePath(chromium.get()).setArgs(List.of("--disable-gpu", "--disable-quic", "--disable-background-networking"));
+    BrowserType.LaunchOptions options =
+        new BrowserType.LaunchOptions()
+            .setExecutablePath(chromium.get())
+            .setArgs(List.of("--disable-gpu", "--disable-quic", "--disable-background-networking"));
     try (Jupyter jupyter = startLab();
-        Playwright playwright = Playwright.create(new Playwright.CreateOptions().setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
+        Playwright playwright =
+            Playwright.create(
+                new Playwright.CreateOptions()
+                    .setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
         Browser browser = playwright.chromium().launch(options)) {
-      assertThat(jupyter.request("GET", "/api/contents", "").statusCode()).as("without the token").isEqualTo(403);
+      assertThat(jupyter.request("GET", "/api/contents", "").statusCode())
+          .as("without the token")
+          .isEqualTo(403);
       page = browser.newPage(new Browser.NewPageOptions().setViewportSize(1300, 1100));
       page.navigate(jupyter.origin + "/?token=" + jupyter.token);
       awaitKernel("Idle");
@@ -60,19 +79,26 @@ class BrowserIT {
     menu("Run", "Run All Cells");
     Locator cell = cell("Run inLoop =");
     Set<String> frames = new HashSet<>();
-    Await.until("three different charts while the cell runs", LONG, () -> {
-      cell.scrollIntoViewIfNeeded();
-      cell.locator("img").all().stream().limit(1).forEach(image -> frames.add(image.getAttribute("src")));
-      page.waitForTimeout(300);
-      return frames.size() >= 3;
-    });
+    Await.until(
+        "three different charts while the cell runs",
+        LONG,
+        () -> {
+          cell.scrollIntoViewIfNeeded();
+          cell.locator("img").all().stream()
+              .limit(1)
+              .forEach(image -> frames.add(image.getAttribute("src")));
+          page.waitForTimeout(300);
+          return frames.size() >= 3;
+        });
     assertThat(cell.locator(".jp-InputPrompt").textContent()).contains("*");
     screenshot("2-growing");
     awaitOutput("Run inLoop =", "synchronous loop: DUPLICATED.");
     screenshot("3-verdict");
     awaitOutput("Integer answer", "Not answered yet");
     awaitKernel("Idle");
-    assertThat(page.locator("[data-mime-type='application/vnd.jupyter.stderr']").allTextContents()).as("errors and warnings").isEmpty();
+    assertThat(page.locator("[data-mime-type='application/vnd.jupyter.stderr']").allTextContents())
+        .as("errors and warnings")
+        .isEmpty();
   }
 
   private void editALoopAndRerun() {
@@ -80,7 +106,10 @@ class BrowserIT {
     cell.locator(".cm-line", new Locator.LocatorOptions().setHasText("worker.submit")).click();
     page.keyboard().press("End");
     page.keyboard().press("Shift+Home");
-    page.keyboard().insertText("work.process(record); if (record.offset() == 3) System.out.println(\"my \" + \"edit\");");
+    page.keyboard()
+        .insertText(
+            "work.process(record); if (record.offset() == 3) System.out.println(\"my \" +"
+                + " \"edit\");");
     page.keyboard().press("Control+Enter");
     awaitOutput("my experiment", "[process 1] my edit");
     awaitOutput("my experiment", "my experiment: DUPLICATED.");
@@ -91,7 +120,12 @@ class BrowserIT {
     cell("Run inLoop =").locator(".cm-line").first().click();
     page.keyboard().press("Control+Enter");
     awaitKernel("Busy");
-    Await.until("the run to be under way", LONG, () -> cell("Run inLoop =").locator("img").count() == 1 && !output("Run inLoop =").contains("DUPLICATED"));
+    Await.until(
+        "the run to be under way",
+        LONG,
+        () ->
+            cell("Run inLoop =").locator("img").count() == 1
+                && !output("Run inLoop =").contains("DUPLICATED"));
   }
 
   private void stopARun() {
@@ -113,26 +147,41 @@ class BrowserIT {
     assertThat(jvms).as("the kernel, its brokers and children").hasSizeGreaterThanOrEqualTo(6);
     page.locator("[data-command='notebook:restart-kernel']").first().click();
     page.locator(".jp-Dialog .jp-mod-accept").click();
-    Await.value("the old JVMs to end", Duration.ofSeconds(10), () -> jvms.stream().filter(Shell::isRunning).toList(), List::isEmpty);
+    Await.value(
+        "the old JVMs to end",
+        Duration.ofSeconds(10),
+        () -> jvms.stream().filter(Shell::isRunning).toList(),
+        List::isEmpty);
     awaitKernel("Idle");
     screenshot("6-restarted");
   }
 
   private void menu(String name, String item) {
-    page.locator(".lm-MenuBar-itemLabel").getByText(name, new Locator.GetByTextOptions().setExact(true)).click();
-    page.locator(".lm-Menu-itemLabel").getByText(item, new Locator.GetByTextOptions().setExact(true)).click();
+    page.locator(".lm-MenuBar-itemLabel")
+        .getByText(name, new Locator.GetByTextOptions().setExact(true))
+        .click();
+    page.locator(".lm-Menu-itemLabel")
+        .getByText(item, new Locator.GetByTextOptions().setExact(true))
+        .click();
   }
 
   /** JupyterLab draws only the cells near the view, so this scrolls until the cell is there. */
   private Locator cell(String code) {
-    Locator cell = page.locator(".jp-CodeCell:visible", new Page.LocatorOptions().setHasText(code)).first();
-    Await.until("the cell with " + code, LONG, () -> {
-      if (cell.count() == 0) {
-        page.locator(".jp-WindowedPanel-outer").evaluate("e => e.scrollTop = e.scrollTop + e.clientHeight >= e.scrollHeight - 5 ? 0 : e.scrollTop + 700");
-        page.waitForTimeout(150);
-      }
-      return cell.count() > 0;
-    });
+    Locator cell =
+        page.locator(".jp-CodeCell:visible", new Page.LocatorOptions().setHasText(code)).first();
+    Await.until(
+        "the cell with " + code,
+        LONG,
+        () -> {
+          if (cell.count() == 0) {
+            page.locator(".jp-WindowedPanel-outer")
+                .evaluate(
+                    "e => e.scrollTop = e.scrollTop + e.clientHeight >= e.scrollHeight - 5 ? 0 :"
+                        + " e.scrollTop + 700");
+            page.waitForTimeout(150);
+          }
+          return cell.count() > 0;
+        });
     return cell;
   }
 
@@ -141,18 +190,24 @@ class BrowserIT {
   }
 
   private void awaitOutput(String code, String text) {
-    Await.value("the output " + text, LONG, () -> {
-      page.waitForTimeout(100);
-      return output(code);
-    }, found -> found.contains(text));
+    Await.value(
+        "the output " + text,
+        LONG,
+        () -> {
+          page.waitForTimeout(100);
+          return output(code);
+        },
+        found -> found.contains(text));
     cell(code).locator(".jp-OutputArea").scrollIntoViewIfNeeded();
   }
 
   private void awaitKernel(String state) {
-    page.getByText("Java (offsetlab) | " + state).waitFor(new Locator.WaitForOptions().setTimeout(LONG.toMillis()));
+    page.getByText("Java (offsetlab) | " + state)
+        .waitFor(new Locator.WaitForOptions().setTimeout(LONG.toMillis()));
   }
 
   private void screenshot(String name) {
-    page.screenshot(new Page.ScreenshotOptions().setPath(Path.of("target/screenshots", name + ".png")));
+    page.screenshot(
+        new Page.ScreenshotOptions().setPath(Path.of("target/screenshots", name + ".png")));
   }
 }

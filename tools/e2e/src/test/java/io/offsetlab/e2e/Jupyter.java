@@ -1,64 +1,91 @@
 package io.offsetlab.e2e;
 
-import io.offsetlab.internal.support.Await;
-import java.util.concurrent.BlockingQueue;
-import java.util.concurrent.CompletionStage;
-import java.time.Duration;
-import io.offsetlab.internal.support.Folders;
-import java.time.Instant;
-import io.offsetlab.internal.support.Jvm;
-import java.util.concurrent.LinkedBlockingQueue;
-import java.util.List;
-import java.util.Map;
-import java.util.regex.Matcher;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import java.util.concurrent.TimeUnit;
-import java.net.URI;
-import java.util.UUID;
-import static org.assertj.core.api.Assertions.assertThat;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
 import com.google.gson.Gson;
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
+import io.offsetlab.internal.support.Await;
+import io.offsetlab.internal.support.Folders;
+import io.offsetlab.internal.support.Jvm;
+import java.net.URI;
 import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
 import java.net.http.HttpResponse;
 import java.net.http.WebSocket;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.util.List;
+import java.util.Map;
+import java.util.UUID;
+import java.util.concurrent.BlockingQueue;
+import java.util.concurrent.CompletionStage;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.TimeUnit;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
 
 /** A running JupyterLab, spoken to as its own front end does. */
 final class Jupyter implements AutoCloseable {
-  private static final Pattern ADDRESS = Pattern.compile("(http://127\\.0\\.0\\.1:\\d+)/\\S*token=(\\w+)");
+  private static final Pattern ADDRESS =
+      Pattern.compile("(http://127\\.0\\.0\\.1:\\d+)/\\S*token=(\\w+)");
 
   final Process process;
   final String origin;
   final String token;
-  private final HttpClient http = HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
+  private final HttpClient http =
+      HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
 
   Jupyter(ProcessBuilder command, Path log) {
     process = Jvm.start(command.redirectErrorStream(true).redirectOutput(log.toFile()));
-    Matcher address = ADDRESS.matcher(Await.value("Jupyter's address", Duration.ofMinutes(3), () -> Folders.readIfPresent(log), text -> ADDRESS.matcher(text).find() || !process.isAlive()));
+    Matcher address =
+        ADDRESS.matcher(
+            Await.value(
+                "Jupyter's address",
+                Duration.ofMinutes(3),
+                () -> Folders.readIfPresent(log),
+                text -> ADDRESS.matcher(text).find() || !process.isAlive()));
     assertThat(address.find()).as(Folders.readIfPresent(log)).isTrue();
     origin = address.group(1);
     token = address.group(2);
   }
 
   HttpResponse<String> request(String method, String path, String body) {
-    return http.sendAsync(HttpRequest.newBuilder(URI.create(origin + path)).method(method, HttpRequest.BodyPublishers.ofString(body)).build(), HttpResponse.BodyHandlers.ofString()).join();
+    return http.sendAsync(
+            HttpRequest.newBuilder(URI.create(origin + path))
+                .method(method, HttpRequest.BodyPublishers.ofString(body))
+                .build(),
+            HttpResponse.BodyHandlers.ofString())
+        .join();
   }
 
   static List<String> codeCells(Path notebook) {
-    return JsonParser.parseString(Folders.readIfPresent(notebook)).getAsJsonObject().getAsJsonArray("cells").asList().stream()
+    return JsonParser.parseString(Folders.readIfPresent(notebook))
+        .getAsJsonObject()
+        .getAsJsonArray("cells")
+        .asList()
+        .stream()
         .map(JsonElement::getAsJsonObject)
         .filter(cell -> cell.get("cell_type").getAsString().equals("code"))
-        .map(cell -> cell.getAsJsonArray("source").asList().stream().map(JsonElement::getAsString).collect(joining()))
+        .map(
+            cell ->
+                cell.getAsJsonArray("source").asList().stream()
+                    .map(JsonElement::getAsString)
+                    .collect(joining()))
         .toList();
   }
 
   Session newKernel() {
-    String id = JsonParser.parseString(request("POST", "/api/kernels?token=" + token, "{\"name\": \"java\"}").body()).getAsJsonObject().get("id").getAsString();
+    String id =
+        JsonParser.parseString(
+                request("POST", "/api/kernels?token=" + token, "{\"name\": \"java\"}").body())
+            .getAsJsonObject()
+            .get("id")
+            .getAsString();
     return new Session(id);
   }
 
@@ -69,7 +96,17 @@ final class Jupyter implements AutoCloseable {
     private final WebSocket socket;
 
     Session(String id) {
-      socket = http.newWebSocketBuilder().buildAsync(URI.create(origin.replace("http", "ws") + "/api/kernels/" + id + "/channels?token=" + token), this).join();
+      socket =
+          http.newWebSocketBuilder()
+              .buildAsync(
+                  URI.create(
+                      origin.replace("http", "ws")
+                          + "/api/kernels/"
+                          + id
+                          + "/channels?token="
+                          + token),
+                  this)
+              .join();
     }
 
     @Override
@@ -86,17 +123,61 @@ final class Jupyter implements AutoCloseable {
     /** Runs a cell, and returns what it printed. Fails if the cell does. */
     String run(String code) throws InterruptedException {
       String id = UUID.randomUUID().toString();
-      Map<String, Object> header = Map.of("msg_id", id, "msg_type", "execute_request", "session", "test", "username", "", "version", "5.3", "date", Instant.now().toString());
-      Map<String, Object> content = Map.of("code", code, "silent", false, "store_history", true, "user_expressions", Map.of(), "allow_stdin", false, "stop_on_error", true);
-      socket.sendText(new Gson().toJson(Map.of("header", header, "parent_header", Map.of(), "metadata", Map.of(), "channel", "shell", "content", content)), true).join();
+      Map<String, Object> header =
+          Map.of(
+              "msg_id",
+              id,
+              "msg_type",
+              "execute_request",
+              "session",
+              "test",
+              "username",
+              "",
+              "version",
+              "5.3",
+              "date",
+              Instant.now().toString());
+      Map<String, Object> content =
+          Map.of(
+              "code",
+              code,
+              "silent",
+              false,
+              "store_history",
+              true,
+              "user_expressions",
+              Map.of(),
+              "allow_stdin",
+              false,
+              "stop_on_error",
+              true);
+      socket
+          .sendText(
+              new Gson()
+                  .toJson(
+                      Map.of(
+                          "header",
+                          header,
+                          "parent_header",
+                          Map.of(),
+                          "metadata",
+                          Map.of(),
+                          "channel",
+                          "shell",
+                          "content",
+                          content)),
+              true)
+          .join();
       StringBuilder printed = new StringBuilder();
       while (true) {
-        JsonObject message = requireNonNull(messages.poll(10, TimeUnit.MINUTES), "the kernel went silent");
+        JsonObject message =
+            requireNonNull(messages.poll(10, TimeUnit.MINUTES), "the kernel went silent");
         JsonObject body = message.getAsJsonObject("content");
         if (message.get("parent_header").toString().contains(id)) {
           assertThat(body.has("traceback")).as("%s%n%s", code, body).isFalse();
           printed.append(body.has("text") ? body.get("text").getAsString() : "");
-          if (body.has("execution_state") && body.get("execution_state").getAsString().equals("idle")) {
+          if (body.has("execution_state")
+              && body.get("execution_state").getAsString().equals("idle")) {
             return printed.toString();
           }
         }

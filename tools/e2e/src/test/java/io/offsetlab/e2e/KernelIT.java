@@ -1,15 +1,17 @@
 package io.offsetlab.e2e;
 
-import io.offsetlab.internal.support.Await;
-import java.time.Duration;
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.List;
-import java.nio.file.Path;
-import io.offsetlab.internal.cluster.Ports;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
+
+import io.offsetlab.internal.cluster.Ports;
+import io.offsetlab.internal.support.Await;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.List;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
 /** What a reader may do to kernels, short of a browser. */
 class KernelIT {
   private static final String SET_UP =
@@ -32,8 +34,12 @@ class KernelIT {
   private static final String RUN = "System.out.println(ten.run());";
 
   @Test
-  void twoKernelsRunAtOnceSeeEditsAndLeaveNothingWhenKilled(@TempDir Path folder) throws InterruptedException {
-    try (Jupyter jupyter = new Jupyter(new ProcessBuilder(Shell.CHECKOUT + "/lab", "--no-browser", "--port=" + Ports.free()), folder.resolve("log"))) {
+  void twoKernelsRunAtOnceSeeEditsAndLeaveNothingWhenKilled(@TempDir Path folder)
+      throws InterruptedException {
+    try (Jupyter jupyter =
+        new Jupyter(
+            new ProcessBuilder(Shell.CHECKOUT + "/lab", "--no-browser", "--port=" + Ports.free()),
+            folder.resolve("log"))) {
       Jupyter.Session one = jupyter.newKernel();
       Jupyter.Session other = jupyter.newKernel();
       one.run(SET_UP);
@@ -44,23 +50,36 @@ class KernelIT {
       one.run("record Rule(int from) { boolean drops(long offset) { return offset == from; } }");
       assertThat(one.run(RUN)).contains("(offset 3)", "second reason");
 
-      ProcessHandle kernel = ProcessHandle.of(Long.parseLong(one.run("System.out.print(ProcessHandle.current().pid());"))).orElseThrow();
+      ProcessHandle kernel =
+          ProcessHandle.of(
+                  Long.parseLong(one.run("System.out.print(ProcessHandle.current().pid());")))
+              .orElseThrow();
       List<ProcessHandle> children = kernel.descendants().toList();
       assertThat(children).isNotEmpty();
       kernel.destroyForcibly();
-      Await.value("its JVMs to end", Duration.ofSeconds(10), () -> children.stream().filter(Shell::isRunning).toList(), List::isEmpty);
+      Await.value(
+          "its JVMs to end",
+          Duration.ofSeconds(10),
+          () -> children.stream().filter(Shell::isRunning).toList(),
+          List::isEmpty);
       assertThat(other.run(RUN)).contains("offsets 8-9", "first reason");
     }
   }
 
   @Test
   void aFailingCellFailsTheCommandAndStillLeavesItsCopies(@TempDir Path folder) throws IOException {
-    Files.writeString(folder.resolve("my [own].ipynb"), """
+    Files.writeString(
+        folder.resolve("my [own].ipynb"),
+        """
         {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [{"cell_type": "code", "metadata": {}, "outputs": [],
-         "execution_count": null, "source": "io.offsetlab.Lesson.check(\\"the answer\\", 41, 42);"}]}""");
-    Shell.Outcome outcome = Shell.run(folder, Shell.CHECKOUT + "/lab", "run", "my [own].ipynb", "--out", "out");
+         "execution_count": null, "source": "io.offsetlab.Lesson.check(\\"the answer\\", 41, 42);"}]}\
+        """);
+    Shell.Outcome outcome =
+        Shell.run(folder, Shell.CHECKOUT + "/lab", "run", "my [own].ipynb", "--out", "out");
     assertThat(outcome.status()).isEqualTo(1);
-    assertThat(outcome.output()).contains("the text says 42, but this run measured 41", "0 passed, 1 failed");
-    assertThat(folder.resolve("out").toFile().list()).containsExactlyInAnyOrder("my [own].ipynb", "my [own].html");
+    assertThat(outcome.output())
+        .contains("the text says 42, but this run measured 41", "0 passed, 1 failed");
+    assertThat(folder.resolve("out").toFile().list())
+        .containsExactlyInAnyOrder("my [own].ipynb", "my [own].html");
   }
 }

@@ -1,26 +1,30 @@
 package io.offsetlab.e2e;
 
-import java.util.ArrayList;
-import org.junit.jupiter.api.BeforeAll;
-import java.io.File;
-import java.nio.file.Files;
-import io.offsetlab.internal.support.Folders;
-import java.io.IOException;
-import java.util.jar.JarFile;
-import io.offsetlab.internal.support.Jvm;
-import java.util.List;
-import java.util.regex.MatchResult;
-import org.junit.jupiter.api.MethodOrderer;
-import java.nio.file.Path;
-import java.util.regex.Pattern;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.TestMethodOrder;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-/** From the last commit, as someone who is not root: a fresh clone, and then a replay of Binder's build. */
+import io.offsetlab.internal.support.Folders;
+import io.offsetlab.internal.support.Jvm;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.jar.JarFile;
+import java.util.regex.MatchResult;
+import java.util.regex.Pattern;
+import org.junit.jupiter.api.BeforeAll;
+import org.junit.jupiter.api.MethodOrderer;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.TestMethodOrder;
+import org.junit.jupiter.api.io.TempDir;
+
+/**
+ * From the last commit, as someone who is not root: a fresh clone, and then a replay of Binder's
+ * build.
+ */
 @TestMethodOrder(MethodOrderer.MethodName.class)
 class NewcomerIT {
   @TempDir static Path folder;
@@ -29,7 +33,9 @@ class NewcomerIT {
 
   @BeforeAll
   static void meetAStranger() {
-    assumeTrue(Stranger.canGoOffline() && Shell.onPath("micromamba").isPresent(), "needs micromamba, and the right to make a network namespace");
+    assumeTrue(
+        Stranger.canGoOffline() && Shell.onPath("micromamba").isPresent(),
+        "needs micromamba, and the right to make a network namespace");
     stranger = new Stranger(folder.resolve("home"));
     Folders.create(stranger.home());
     stranger.own(folder);
@@ -38,21 +44,33 @@ class NewcomerIT {
   @Test
   void aFreshCloneRunsThenStartsOfflineAndRebuildsWhenChanged() throws IOException {
     Path clone = stranger.cloneTo(stranger.home().resolve("my labs/offset lab"));
-    assertThat(Shell.run(stranger.command(clone, "./lab", "run", "01")).succeeded()).contains("hand-off to a worker: LOST. 2,966 records lost", "1 passed");
-    assertThat(Shell.run(stranger.command(clone, "git", "status", "--porcelain")).succeeded()).isEmpty();
+    assertThat(Shell.run(stranger.command(clone, "./lab", "run", "01")).succeeded())
+        .contains("hand-off to a worker: LOST. 2,966 records lost", "1 passed");
+    assertThat(Shell.run(stranger.command(clone, "git", "status", "--porcelain")).succeeded())
+        .isEmpty();
 
-    String classpath = Shell.run(Stranger.offline(stranger.command(clone, "./lab", "classpath"))).succeeded();
-    assertThat(classpath.split(File.pathSeparator)).allMatch(entry -> Path.of(entry).isAbsolute() && Files.isRegularFile(Path.of(entry)));
-    try (Jupyter again = new Jupyter(Stranger.offline(stranger.command(clone, "./lab", "--no-browser")), folder.resolve("second.log"))) {
+    String classpath =
+        Shell.run(Stranger.offline(stranger.command(clone, "./lab", "classpath"))).succeeded();
+    assertThat(classpath.split(File.pathSeparator))
+        .allMatch(entry -> Path.of(entry).isAbsolute() && Files.isRegularFile(Path.of(entry)));
+    try (Jupyter again =
+        new Jupyter(
+            Stranger.offline(stranger.command(clone, "./lab", "--no-browser")),
+            folder.resolve("second.log"))) {
       assertThat(again.process.isAlive()).isTrue();
       assertThat(folder.resolve("second.log")).content().doesNotContain("lab: ");
     }
 
     Path source = clone.resolve("lib/core/src/main/java/io/offsetlab/Lesson.java");
-    Files.writeString(source, Files.readString(source).replace("Not answered yet", "Edited by a reader"));
+    Files.writeString(
+        source, Files.readString(source).replace("Not answered yet", "Edited by a reader"));
     Shell.run(Stranger.offline(stranger.command(clone, "./lab", "setup"))).succeeded();
     try (JarFile jar = new JarFile(classpath.split(File.pathSeparator)[0])) {
-      assertThat(new String(jar.getInputStream(jar.getEntry("io/offsetlab/Lesson.class")).readAllBytes(), UTF_8)).contains("Edited by a reader");
+      assertThat(
+              new String(
+                  jar.getInputStream(jar.getEntry("io/offsetlab/Lesson.class")).readAllBytes(),
+                  UTF_8))
+          .contains("Edited by a reader");
     }
   }
 
@@ -61,24 +79,57 @@ class NewcomerIT {
   void binderBuildsAndThenRunsOfflineOnOneCoreWithinItsMemory() throws IOException {
     Path prefix = folder.resolve("notebook-env");
     Path home = stranger.cloneTo(folder.resolve("jovyan"));
-    Shell.run(stranger.command(home, "micromamba", "env", "create", "--yes", "--quiet", "--prefix", prefix.toString(), "--file", "binder/environment.yml")).succeeded();
+    Shell.run(
+            stranger.command(
+                home,
+                "micromamba",
+                "env",
+                "create",
+                "--yes",
+                "--quiet",
+                "--prefix",
+                prefix.toString(),
+                "--file",
+                "binder/environment.yml"))
+        .succeeded();
     Shell.run(BinderSession.inImage(home, prefix, "binder/postBuild")).succeeded();
 
     String chosen = System.getProperty("binder.notebooks", "0[012]") + "-.*\\.ipynb";
-    List<String> notebooks = Folders.list(home.resolve("notebooks")).stream().map(file -> file.getFileName().toString()).filter(name -> name.matches(chosen)).toList();
-    List<String> visit = new ArrayList<>(List.of("taskset", "--cpu-list", firstCore(), Jvm.executable(), "-XX:TieredStopAtLevel=1", "-cp", System.getProperty("java.class.path")));
+    List<String> notebooks =
+        Folders.list(home.resolve("notebooks")).stream()
+            .map(file -> file.getFileName().toString())
+            .filter(name -> name.matches(chosen))
+            .toList();
+    List<String> visit =
+        new ArrayList<>(
+            List.of(
+                "taskset",
+                "--cpu-list",
+                firstCore(),
+                Jvm.executable(),
+                "-XX:TieredStopAtLevel=1",
+                "-cp",
+                System.getProperty("java.class.path")));
     visit.addAll(List.of(BinderSession.class.getName(), home.toString(), prefix.toString()));
     visit.addAll(notebooks);
     Shell.Outcome outcome = Shell.run(Stranger.offline(new ProcessBuilder(visit)));
     System.out.println(outcome.output());
-    List<MatchResult> peaks = Pattern.compile("peak (\\d+) MB, (\\d+) MB").matcher(outcome.succeeded()).results().toList();
-    assertThat(peaks).hasSameSizeAs(notebooks).allSatisfy(peak -> {
-      assertThat(Integer.parseInt(peak.group(1))).isBetween(200, 1500);
-      assertThat(Integer.parseInt(peak.group(2))).isLessThan(2000);
-    });
+    List<MatchResult> peaks =
+        Pattern.compile("peak (\\d+) MB, (\\d+) MB")
+            .matcher(outcome.succeeded())
+            .results()
+            .toList();
+    assertThat(peaks)
+        .hasSameSizeAs(notebooks)
+        .allSatisfy(
+            peak -> {
+              assertThat(Integer.parseInt(peak.group(1))).isBetween(200, 1500);
+              assertThat(Integer.parseInt(peak.group(2))).isLessThan(2000);
+            });
   }
 
   private static String firstCore() throws IOException {
-    return Files.readString(Path.of("/proc/self/status")).replaceFirst("(?s).*Cpus_allowed_list:\\s*(\\d+).*", "$1");
+    return Files.readString(Path.of("/proc/self/status"))
+        .replaceFirst("(?s).*Cpus_allowed_list:\\s*(\\d+).*", "$1");
   }
 }

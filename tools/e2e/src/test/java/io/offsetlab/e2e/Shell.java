@@ -1,14 +1,16 @@
 package io.offsetlab.e2e;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.stream.Collectors.joining;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.offsetlab.internal.support.Jvm;
 import java.io.File;
 import java.nio.file.Files;
-import io.offsetlab.internal.support.Jvm;
-import java.util.Optional;
 import java.nio.file.Path;
+import java.util.Optional;
 import java.util.stream.Stream;
-import static java.nio.charset.StandardCharsets.UTF_8;
-import static org.assertj.core.api.Assertions.assertThat;
-import static java.util.stream.Collectors.joining;
+
 /** Runs commands as a user would, in a terminal. */
 final class Shell {
   static final Path CHECKOUT = Path.of("../..").toAbsolutePath().normalize();
@@ -37,7 +39,10 @@ final class Shell {
   }
 
   static Optional<Path> onPath(String program) {
-    return Stream.of(System.getenv("PATH").split(File.pathSeparator)).map(folder -> Path.of(folder, program)).filter(Files::isExecutable).findFirst();
+    return Stream.of(System.getenv("PATH").split(File.pathSeparator))
+        .map(folder -> Path.of(folder, program))
+        .filter(Files::isExecutable)
+        .findFirst();
   }
 
   /** A zombie is dead, but counts as alive until whoever inherited it collects it. */

@@ -1,7 +1,7 @@
 package io.offsetlab.launcher;
 
-import io.offsetlab.Experiment;
 import com.google.gson.GsonBuilder;
+import io.offsetlab.Experiment;
 import io.offsetlab.Fault;
 import io.offsetlab.Lab;
 import io.offsetlab.internal.experiment.Launcher;
@@ -116,23 +116,32 @@ final class Installer {
     writeJson(home.resolve("jupyter/kernels/java/kernel.json"), kernel);
   }
 
-  /** In a file and not on the command line, so that an option given to ./lab overrides them. The token stays on. */
+  /**
+   * In a file and not on the command line, so that an option given to ./lab overrides them. The
+   * token stays on.
+   */
   private void writeJupyterDefaults() throws IOException {
-    Map<String, Object> server = Map.of("ip", "127.0.0.1", "allow_root", true, "root_dir", checkout.toString());
+    Map<String, Object> server =
+        Map.of("ip", "127.0.0.1", "allow_root", true, "root_dir", checkout.toString());
     Map<String, Object> lab =
         Map.of(
             "default_url", "/lab/tree/notebooks/01-auto-commit-crash.ipynb",
             "news_url", "",
             "check_for_updates_class", "jupyterlab.NeverCheckForUpdate",
             "extension_manager", "readonly");
-    writeJson(home.resolve("config/jupyter_server_config.json"), Map.of("ServerApp", server, "LabApp", lab));
     writeJson(
-        home.resolve("config/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"), Map.of("fetchNews", "false"));
+        home.resolve("config/jupyter_server_config.json"),
+        Map.of("ServerApp", server, "LabApp", lab));
+    writeJson(
+        home.resolve(
+            "config/lab/user-settings/@jupyterlab/apputils-extension/notification.jupyterlab-settings"),
+        Map.of("fetchNews", "false"));
   }
 
   private static void writeJson(Path file, Object content) throws IOException {
     Files.createDirectories(file.getParent());
-    Files.writeString(file, new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(content));
+    Files.writeString(
+        file, new GsonBuilder().setPrettyPrinting().disableHtmlEscaping().create().toJson(content));
   }
 
   /**
@@ -145,17 +154,18 @@ final class Installer {
     }
     System.err.println("lab: running a first experiment, to make later starts quicker");
     try (Lab lab = Lab.builder().backend(Lab.Backend.LOCAL).start()) {
-      Experiment rehearsal = lab.experiment("rehearsal")
-          .records(20)
-          .consumer(
-              (consumer, work) -> {
-                consumer.subscribe(List.of(work.topic()));
-                while (work.running()) {
-                  consumer.poll(Duration.ofMillis(100)).forEach(work::process);
-                  consumer.commitSync();
-                }
-              })
-          .fault(Fault.halt().afterRecords(5));
+      Experiment rehearsal =
+          lab.experiment("rehearsal")
+              .records(20)
+              .consumer(
+                  (consumer, work) -> {
+                    consumer.subscribe(List.of(work.topic()));
+                    while (work.running()) {
+                      consumer.poll(Duration.ofMillis(100)).forEach(work::process);
+                      consumer.commitSync();
+                    }
+                  })
+              .fault(Fault.halt().afterRecords(5));
       rehearsal.run().assertNoLoss();
       OTHER_CLIENTS.forEach(version -> rehearsal.clientVersion(version).run().assertNoLoss());
     }

@@ -69,19 +69,26 @@ final class Notebook {
     return blank;
   }
 
-  /** The kernel sends each printed line as an output of its own; a reader wants them as one block. */
+  /**
+   * The kernel sends each printed line as an output of its own; a reader wants them as one block.
+   */
   Notebook withLinesJoined() {
     Notebook joined = new Notebook(json.deepCopy());
     for (JsonObject cell : joined.codeCells()) {
       JsonArray outputs = new JsonArray();
-      objects(cell.get("outputs")).forEach(output -> {
-        JsonObject last = outputs.isEmpty() ? null : outputs.get(outputs.size() - 1).getAsJsonObject();
-        if (last != null && output.get("text") instanceof JsonArray lines && output.get("name").equals(last.get("name"))) {
-          last.getAsJsonArray("text").addAll(lines);
-        } else {
-          outputs.add(output);
-        }
-      });
+      objects(cell.get("outputs"))
+          .forEach(
+              output -> {
+                JsonObject last =
+                    outputs.isEmpty() ? null : outputs.get(outputs.size() - 1).getAsJsonObject();
+                if (last != null
+                    && output.get("text") instanceof JsonArray lines
+                    && output.get("name").equals(last.get("name"))) {
+                  last.getAsJsonArray("text").addAll(lines);
+                } else {
+                  outputs.add(output);
+                }
+              });
       cell.add("outputs", outputs);
     }
     return joined;

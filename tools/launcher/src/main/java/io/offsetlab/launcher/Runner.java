@@ -69,7 +69,7 @@ final class Runner {
     }
     Path copy = selection.target(notebook, ".ipynb");
     Notebook executed = Notebook.read(copy).withLinesJoined();
- executed.write(copy);
+    executed.write(copy);
     executed.verdicts().forEach(verdict -> System.out.println("  " + verdict));
     Optional<String> unconverted = nbconvert(copy, "--to=html");
     return executed.failure().or(() -> unconverted);

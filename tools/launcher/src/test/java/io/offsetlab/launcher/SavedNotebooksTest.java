@@ -1,17 +1,18 @@
 package io.offsetlab.launcher;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.stream.IntStream;
-import java.util.List;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
 import com.google.gson.JsonObject;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
 
 /** The checked-in notebooks read well untrusted, as on GitHub. */
 class SavedNotebooksTest {
@@ -26,14 +27,20 @@ class SavedNotebooksTest {
   void isWholeCleanAndSmall(Path file) throws IOException {
     Notebook notebook = Notebook.read(file);
     List<JsonObject> cells = notebook.codeCells();
-    assertThat(cells.stream().map(cell -> cell.get("execution_count").getAsInt())).as("one run from top to bottom").containsExactlyElementsOf(IntStream.rangeClosed(1, cells.size()).boxed().toList());
-    assertThat(Notebook.text(cells.get(0).get("source")).lines()).allMatch(line -> line.startsWith("import "));
+    assertThat(cells.stream().map(cell -> cell.get("execution_count").getAsInt()))
+        .as("one run from top to bottom")
+        .containsExactlyElementsOf(IntStream.rangeClosed(1, cells.size()).boxed().toList());
+    assertThat(Notebook.text(cells.get(0).get("source")).lines())
+        .allMatch(line -> line.startsWith("import "));
     assertThat(Notebook.text(cells.get(cells.size() - 1).get("source"))).startsWith("lab.close();");
     assertThat(notebook.failure()).isEmpty();
     assertThat(notebook.verdicts()).isNotEmpty();
     assertThat(Files.size(file)).isLessThan(500_000);
     String text = Files.readString(file).replaceAll("\"image/png\": \"[^\"]*\"", "PNG");
-    assertThat(text).contains("PNG", "[All notebooks]").doesNotContain("\"stderr\"", "WARN", "SLF4J", "<script", "<style", "svg").doesNotContainPattern("[\" ]/(home|root|tmp|work|Users|var)/");
+    assertThat(text)
+        .contains("PNG", "[All notebooks]")
+        .doesNotContain("\"stderr\"", "WARN", "SLF4J", "<script", "<style", "svg")
+        .doesNotContainPattern("[\" ]/(home|root|tmp|work|Users|var)/");
   }
 
   @Test
@@ -41,14 +48,21 @@ class SavedNotebooksTest {
     Notebook saved = Notebook.read(notebooks().get(1));
     saved.withoutOutputs().write(folder.resolve("copy.ipynb"));
     Notebook blank = Notebook.read(folder.resolve("copy.ipynb"));
-    assertThat(blank.codeCells()).extracting(cell -> cell.get("source")).isEqualTo(saved.codeCells().stream().map(cell -> cell.get("source")).toList());
+    assertThat(blank.codeCells())
+        .extracting(cell -> cell.get("source"))
+        .isEqualTo(saved.codeCells().stream().map(cell -> cell.get("source")).toList());
     assertThat(blank.codeCells()).allMatch(cell -> cell.getAsJsonArray("outputs").isEmpty());
   }
 
   @Test
   void aNotebookIsFoundByNumberAndAWrongOneListsTheRest() {
-    assertThat(Selection.parse(CHECKOUT, List.of("1", "01"), "out").notebooks()).singleElement().asString().endsWith("01-auto-commit-crash.ipynb");
-    assertThatThrownBy(() -> Selection.parse(CHECKOUT, List.of("99"), "out")).hasMessageContainingAll("no notebook 99", "01-auto-commit-crash");
-    assertThatThrownBy(() -> Notebook.read(CHECKOUT.resolve("pom.xml"))).hasMessageContaining("is not a notebook");
+    assertThat(Selection.parse(CHECKOUT, List.of("1", "01"), "out").notebooks())
+        .singleElement()
+        .asString()
+        .endsWith("01-auto-commit-crash.ipynb");
+    assertThatThrownBy(() -> Selection.parse(CHECKOUT, List.of("99"), "out"))
+        .hasMessageContainingAll("no notebook 99", "01-auto-commit-crash");
+    assertThatThrownBy(() -> Notebook.read(CHECKOUT.resolve("pom.xml")))
+        .hasMessageContaining("is not a notebook");
   }
 }

@@ -1,13 +1,13 @@
 package io.offsetlab.internal.child;
 
-import java.lang.reflect.Constructor;
-import java.io.InvalidClassException;
-import java.io.ObjectStreamException;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.io.InvalidClassException;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
+import java.io.ObjectStreamException;
 import java.io.Serializable;
+import java.lang.reflect.Constructor;
 import java.lang.reflect.Field;
 import java.nio.file.Path;
 import java.util.HashMap;
@@ -30,7 +30,9 @@ public final class Shipment implements Serializable {
       List<Variable> variables)
       implements Serializable {}
 
-  /** A field and its value. With no holder it is static, as a notebook's top-level variables are. */
+  /**
+   * A field and its value. With no holder it is static, as a notebook's top-level variables are.
+   */
   public record Variable(String owner, String name, @Nullable Object holder, @Nullable Object value)
       implements Serializable {}
 
@@ -41,14 +43,23 @@ public final class Shipment implements Serializable {
     }
   }
 
-  /** Stands in for the object that a loop was written in. No constructor runs; variables fill its fields. */
+  /**
+   * Stands in for the object that a loop was written in. No constructor runs; variables fill its
+   * fields.
+   */
   public record Blank(Class<?> type) implements Serializable {
     private Object readResolve() throws ObjectStreamException {
       try {
-        // The JDK keeps this class open for serialization libraries, but javac warns of any mention of it.
+        // The JDK keeps this class open for serialization libraries, but javac warns of any mention
+        // of it.
         Class<?> factory = Class.forName("sun.reflect.ReflectionFactory");
         Object constructor =
-            factory.getMethod("newConstructorForSerialization", Class.class, Constructor.class).invoke(factory.getMethod("getReflectionFactory").invoke(null), type, Object.class.getConstructor());
+            factory
+                .getMethod("newConstructorForSerialization", Class.class, Constructor.class)
+                .invoke(
+                    factory.getMethod("getReflectionFactory").invoke(null),
+                    type,
+                    Object.class.getConstructor());
         return ((Constructor<?>) constructor).newInstance();
       } catch (ReflectiveOperationException e) {
         throw new InvalidClassException(type.getName(), e.toString());

@@ -19,6 +19,11 @@ public interface Backend extends AutoCloseable {
     return true;
   }
 
+  /** False if it is another Kafka that answers, having taken a port that was meant for this one. */
+  default boolean hasClusterId(String id) {
+    return true;
+  }
+
   default void kill(int broker) {
     throw refusal("kill a broker");
   }

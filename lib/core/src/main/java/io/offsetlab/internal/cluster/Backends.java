@@ -3,16 +3,20 @@ package io.offsetlab.internal.cluster;
 import static java.util.stream.Collectors.joining;
 
 import io.offsetlab.LabException;
+import java.net.BindException;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
+import java.util.function.IntSupplier;
 
 /** Chooses and starts a back end. */
 public final class Backends {
   private static final String SETTING = "OFFSETLAB_BACKEND";
+
+  private static final int PORT_ATTEMPTS = 3;
 
   private Backends() {}
 
@@ -28,9 +32,7 @@ public final class Backends {
 
   public static Cluster start(ClusterSpec spec, String backend) {
     return switch (backend) {
-      case "local" ->
-          Cluster.start(
-              workspace -> LocalBackend.start(spec, workspace, Ports::free), spec.brokers());
+      case "local" -> local(spec, Ports::free);
       case "testcontainers" -> Cluster.start(workspace -> containers(spec), spec.brokers());
       default ->
           throw new IllegalArgumentException(
@@ -40,6 +42,21 @@ public final class Backends {
                   + SETTING
                   + " to local or testcontainers.");
     };
+  }
+
+  /** A port may be taken between being chosen and being bound, and then all are chosen again. */
+  public static Cluster local(ClusterSpec spec, IntSupplier freePorts) {
+    for (int attempt = 1; ; attempt++) {
+      try {
+        return Cluster.start(
+            workspace -> LocalBackend.start(spec, workspace, freePorts), spec.brokers());
+      } catch (LabException e) {
+        if (attempt == PORT_ATTEMPTS
+            || !String.valueOf(e.getMessage()).contains(BindException.class.getName())) {
+          throw e;
+        }
+      }
+    }
   }
 
   private static Backend containers(ClusterSpec spec) {

@@ -26,7 +26,10 @@ import org.jspecify.annotations.Nullable;
 
 /** Breaks and mends brokers, remembers which are down, and reads the state of replicas. */
 public final class Brokers {
-  private static final Duration SETTLE_LIMIT = Duration.ofSeconds(90);
+  private static final Duration SETTLE_LIMIT = Duration.ofSeconds(60);
+
+  /** A broker that has just been resumed still tells of the cluster as it was when it stopped. */
+  private static final Duration STALE_AFTER_RESUME = Duration.ofMillis(700);
 
   private enum State {
     RUNNING,
@@ -42,6 +45,7 @@ public final class Brokers {
   private final List<Integer> ids;
   private final Map<Integer, State> states = new ConcurrentHashMap<>();
   private final List<java.util.function.Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+  private volatile long trustedFrom = System.nanoTime();
   private volatile boolean disturbed;
   private @Nullable Admin impatientAdmin;
 
@@ -83,6 +87,7 @@ public final class Brokers {
   public synchronized void resume(int id) {
     refuseIfKilled(id, "resumed");
     if (!backend.isOwn() || !isRunning(id)) {
+      trustedFrom = System.nanoTime() + STALE_AFTER_RESUME.toNanos();
       backend.resume(id);
       changed(id, State.RUNNING, "resumed");
     }
@@ -173,10 +178,11 @@ public final class Brokers {
     return ids.stream().anyMatch(this::isRunning);
   }
 
-  /** A topic's replicas, or nothing if no broker answered at the first try. */
+  /** A topic's replicas, or nothing if no broker gave an answer to trust at the first try. */
   public Optional<List<Replicas>> peek(String topic) {
     try {
-      return Optional.of(Cluster.awaitWatching(backend, describe(admin(), topic)));
+      List<Replicas> replicas = Cluster.awaitWatching(backend, describe(admin(), topic));
+      return System.nanoTime() - trustedFrom < 0 ? Optional.empty() : Optional.of(replicas);
     } catch (ExecutionException noAnswer) {
       return Optional.empty();
     }
@@ -219,7 +225,8 @@ public final class Brokers {
   }
 
   private <T> T await(String condition, Function<Admin, Future<T>> call, Predicate<T> accepted) {
-    return Cluster.ask(backend, "wait for " + condition, () -> call.apply(admin()), accepted);
+    return Cluster.ask(
+        backend, "wait for " + condition, SETTLE_LIMIT, () -> call.apply(admin()), accepted);
   }
 
   /** A paused broker accepts calls and never answers, so this client soon tries another. */

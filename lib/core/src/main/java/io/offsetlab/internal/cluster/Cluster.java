@@ -18,15 +18,12 @@ import java.util.concurrent.TimeoutException;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.Supplier;
-import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
-import org.apache.kafka.clients.admin.ReplicaInfo;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
-import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.RetriableException;
 
 /** A running Kafka, and the lab's ways to inspect and change it. */
@@ -35,6 +32,8 @@ public final class Cluster implements AutoCloseable {
   public static final String PREFIX = "offsetlab-";
 
   static final Duration CALL_LIMIT = Duration.ofSeconds(30);
+
+  static final Duration START_LIMIT = Duration.ofMinutes(2);
 
   private final Backend backend;
   private final Workspace workspace;
@@ -83,10 +82,17 @@ public final class Cluster implements AutoCloseable {
       DescribeClusterOptions promptly = new DescribeClusterOptions().timeoutMs(10_000);
       return ids(Await.result(action, admin.describeCluster(promptly).nodes()));
     }
+    ask(
+        backend,
+        action,
+        START_LIMIT,
+        () -> admin.describeCluster().clusterId(),
+        backend::hasClusterId);
     return ids(
         ask(
             backend,
             action,
+            START_LIMIT,
             () -> admin.describeCluster().nodes(),
             nodes -> nodes.size() >= count));
   }
@@ -119,8 +125,9 @@ public final class Cluster implements AutoCloseable {
     config.put("retry.backoff.ms", 10);
     config.put("retry.backoff.max.ms", 100);
     config.put("reconnect.backoff.ms", 10);
-    config.put("reconnect.backoff.max.ms", 100);
-    // The brokers that a client knows of may all be dead or paused, while one that it has forgotten is back.
+    config.put("reconnect.backoff.max.ms", 50);
+    // The brokers that a client knows of may all be dead or paused, while one that it has forgotten
+    // is back.
     config.put("metadata.recovery.strategy", "rebootstrap");
     config.put("metadata.recovery.rebootstrap.trigger.ms", backend.isOwn() ? 1000 : 10_000);
     config.put("metric.reporters", "");
@@ -134,11 +141,15 @@ public final class Cluster implements AutoCloseable {
 
   /** Makes an Admin call, again for as long as Kafka answers "not yet", up to a deadline. */
   <T> T ask(String action, Function<Admin, Future<T>> call) {
-    return ask(backend, action, () -> call.apply(admin), answer -> true);
+    return ask(backend, action, CALL_LIMIT, () -> call.apply(admin), answer -> true);
   }
 
   static <T> T ask(
-      Backend backend, String action, Supplier<Future<T>> call, Predicate<T> accepted) {
+      Backend backend,
+      String action,
+      Duration limit,
+      Supplier<Future<T>> call,
+      Predicate<T> accepted) {
     AwakeClock clock = new AwakeClock();
     while (true) {
       Object lastSeen;
@@ -155,14 +166,9 @@ public final class Cluster implements AutoCloseable {
         }
         lastSeen = e.getCause();
       }
-      if (clock.elapsed().compareTo(CALL_LIMIT) > 0) {
+      if (clock.elapsed().compareTo(limit) > 0) {
         throw new LabException(
-            "Could not "
-                + action
-                + " within "
-                + Words.seconds(CALL_LIMIT)
-                + ". Last seen: "
-                + lastSeen);
+            "Could not " + action + " within " + Words.seconds(limit) + ". Last seen: " + lastSeen);
       }
       Await.pause(Duration.ofMillis(10));
     }

@@ -61,6 +61,8 @@ final class KafkaProcess {
     List<String> flags =
         List.of(
             archive.flag(classList()),
+            // Room to boot without a full collection.
+            "-Xms64m",
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
             "-Dorg.slf4j.simpleLogger.showDateTime=true");
     List<String> command =
@@ -126,10 +128,6 @@ final class KafkaProcess {
   boolean diedUnasked() {
     Process running = process;
     return running != null && !running.isAlive();
-  }
-
-  boolean foundItsPortTaken() {
-    return diedUnasked() && Folders.readIfPresent(logFile()).contains("Address already in use");
   }
 
   /** Why the process ended, from its log, and where that log is. */

@@ -27,13 +27,12 @@ import org.apache.kafka.common.Uuid;
  */
 public final class LocalBackend implements Backend {
   private static final int CONTROLLER_ID = 100;
-  private static final int ATTEMPTS = 3;
-  private static final Duration START_LIMIT = Duration.ofMinutes(2);
   private static final String LAB_USER = "offsetlab";
   private static final String LOGIN_MODULE =
       "org.apache.kafka.common.security.plain.PlainLoginModule required";
 
   private final ClusterSpec spec;
+  private final String clusterId = Uuid.randomUuid().toString();
   private final String password = UUID.randomUUID().toString();
   private final ClassArchive archive = new ClassArchive(KafkaJars.all());
   private final Map<Integer, KafkaProcess> nodes = new TreeMap<>();
@@ -44,26 +43,19 @@ public final class LocalBackend implements Backend {
     this.spec = spec;
   }
 
-  /** Returns once every broker accepts connections. A port taken meanwhile is chosen again. */
-  public static LocalBackend start(ClusterSpec spec, Workspace workspace, IntSupplier freePorts) {
-    for (int attempt = 1; ; attempt++) {
-      LocalBackend backend = new LocalBackend(spec);
-      try {
-        backend.launch(workspace.newFolder("cluster"), freePorts);
-        return backend;
-      } catch (RuntimeException e) {
-        boolean portTaken =
-            backend.nodes.values().stream().anyMatch(KafkaProcess::foundItsPortTaken);
-        backend.stop();
-        if (!portTaken || attempt == ATTEMPTS) {
-          throw e;
-        }
-      }
+  /** Returns once every broker's port accepts connections. */
+  static LocalBackend start(ClusterSpec spec, Workspace workspace, IntSupplier freePorts) {
+    LocalBackend backend = new LocalBackend(spec);
+    try {
+      backend.launch(workspace.newFolder("cluster"), freePorts);
+      return backend;
+    } catch (RuntimeException e) {
+      backend.close();
+      throw e;
     }
   }
 
   private void launch(Path folder, IntSupplier freePorts) {
-    String clusterId = Uuid.randomUuid().toString();
     boolean combined = spec.brokers() == 1;
     String controller = Ports.HOST + ":" + freePorts.getAsInt();
     String voters = (combined ? 1 : CONTROLLER_ID) + "@" + controller;
@@ -97,13 +89,24 @@ public final class LocalBackend implements Backend {
       clientPorts.add(clientPort);
     }
     nodes.values().forEach(KafkaProcess::launch);
+    loadClientMeanwhile();
+    // Not left to the client, whose attempts to connect would take the cores that the brokers need.
     Await.until(
         "Kafka to start: " + nodes.values(),
-        START_LIMIT,
+        Cluster.START_LIMIT,
         () -> {
           checkAlive();
           return clientPorts.stream().allMatch(Ports::accepts);
         });
+  }
+
+  /**
+   * The first client in a JVM takes about half a second to load, which can pass while the brokers
+   * boot.
+   */
+  private void loadClientMeanwhile() {
+    Cluster.closeAtOnce(Cluster.newAdmin(this, Duration.ofSeconds(1)));
+    org.apache.kafka.common.protocol.ApiKeys.API_VERSIONS.latestVersion();
   }
 
   private static String listener(String name, int port) {
@@ -214,14 +217,15 @@ public final class LocalBackend implements Backend {
     return requireNonNull(nodes.get(id));
   }
 
-  private void stop() {
-    nodes.values().forEach(KafkaProcess::kill);
-    network.close();
+  @Override
+  public boolean hasClusterId(String id) {
+    return id.equals(clusterId);
   }
 
   @Override
   public void close() {
-    stop();
+    nodes.values().forEach(KafkaProcess::kill);
+    network.close();
   }
 
   /**

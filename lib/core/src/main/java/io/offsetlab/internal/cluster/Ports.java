@@ -1,6 +1,5 @@
 package io.offsetlab.internal.cluster;
 
-import java.net.UnknownHostException;
 import io.offsetlab.LabException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -8,6 +7,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.ServerSocket;
 import java.net.Socket;
+import java.net.UnknownHostException;
 
 /** Loopback ports. */
 public final class Ports {
@@ -28,21 +28,21 @@ public final class Ports {
     }
   }
 
-  /** A port that was free a moment ago. Whoever binds it must be ready to find it taken. */
-  public static int free() {
-    try (ServerSocket socket = listen()) {
-      return socket.getLocalPort();
-    } catch (IOException e) {
-      throw new UncheckedIOException(e);
-    }
-  }
-
   static boolean accepts(int port) {
     try (Socket socket = new Socket()) {
       socket.connect(loopback(port), 500);
       return true;
     } catch (IOException e) {
       return false;
+    }
+  }
+
+  /** A port that was free a moment ago. Whoever binds it must be ready to find it taken. */
+  public static int free() {
+    try (ServerSocket socket = listen()) {
+      return socket.getLocalPort();
+    } catch (IOException e) {
+      throw new UncheckedIOException(e);
     }
   }
 }

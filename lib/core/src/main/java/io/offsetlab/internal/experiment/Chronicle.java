@@ -1,5 +1,6 @@
 package io.offsetlab.internal.experiment;
 
+import io.offsetlab.internal.cluster.Brokers;
 import io.offsetlab.internal.history.Ending;
 import io.offsetlab.internal.history.Firing;
 import io.offsetlab.internal.history.History;
@@ -17,8 +18,10 @@ import io.offsetlab.internal.plan.Secrets;
 import java.util.ArrayList;
 import java.util.Collections;
 import java.util.Comparator;
+import java.util.HashMap;
 import java.util.IdentityHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 
@@ -31,6 +34,7 @@ final class Chronicle {
   private final RecordEvents.Builder recordEvents = new RecordEvents.Builder();
   private final List<Firing> firings = new ArrayList<>();
   private final Set<PlannedFault> fired = Collections.newSetFromMap(new IdentityHashMap<>());
+  private final Map<String, Object> lastSeen = new HashMap<>();
   private int processes;
 
   Chronicle(Secrets secrets) {
@@ -57,6 +61,22 @@ final class Chronicle {
 
   void add(Kind kind, int process, String text) {
     add(Event.of(kind, Event.now(), process, text));
+  }
+
+  /**
+   * Adds an event about partition 0's replicas, unless the last one about its subject said the
+   * same.
+   */
+  synchronized void changed(Kind kind, int broker, long offset, String text) {
+    List<Object> value = List.of(broker, offset, text);
+    if (!value.equals(lastSeen.put(kind == Kind.LOG_END ? "log " + broker : kind.name(), value))) {
+      add(new Event(kind, Event.now(), 0, broker, 0, offset, -1, text));
+    }
+  }
+
+  void saw(Brokers.Replicas replicas) {
+    changed(Kind.ISR, -1, -1, replicas.inSync().toString());
+    changed(Kind.LEADER, replicas.leader(), -1, "");
   }
 
   synchronized void fired(

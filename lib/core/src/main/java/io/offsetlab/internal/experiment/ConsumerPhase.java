@@ -189,7 +189,8 @@ final class ConsumerPhase {
       arena.scan();
     }
     restarted = true;
-    boolean fast = plan.drainsFast() && plan.consumerFaults().stream().allMatch(chronicle::hasFired);
+    boolean fast =
+        plan.drainsFast() && plan.consumerFaults().stream().allMatch(chronicle::hasFired);
     start("replacement", dead.member, fast ? Duration.ZERO : plan.workTime);
   }
 
@@ -211,7 +212,7 @@ final class ConsumerPhase {
   }
 
   private Life start(String role, int member, Duration workTime) {
- newest = crew.start(role, member, workTime);
+    newest = crew.start(role, member, workTime);
     spareWanted = true;
     progress.advanced(crew.now());
     progress.moved(Event.now());

@@ -82,7 +82,9 @@ final class Crew implements AutoCloseable {
     List<String> topics =
         Stream.concat(Stream.of(arena.topic().name()), arena.plan().retryTopics.stream()).toList();
     life.child.send(
-        new Orders(number, member,
+        new Orders(
+            number,
+            member,
             journal.toString(),
             folder.resolve("tally").toString(),
             topics,

@@ -102,7 +102,9 @@ public final class Launcher implements AutoCloseable {
     Path tally = child.folder().resolve("warm-up.tally");
     Tally.create(tally);
     child.send(
-        new Orders(0, 0,
+        new Orders(
+            0,
+            0,
             child.folder().resolve("warm-up.journal").toString(),
             tally.toString(),
             List.of(warmUpTopic),
@@ -130,9 +132,8 @@ public final class Launcher implements AutoCloseable {
   /** Builds the archives that are missing, for the next lab's sake. */
   void buildArchives() {
     if (!Thread.currentThread().isInterrupted()) {
-      archivesUsed.stream()
-          
-          .forEach(jars -> new ClassArchive(jars).build());
+      archivesUsed.stream().forEach(jars -> new ClassArchive(jars).build());
+
       LocalBackend.buildArchive();
     }
   }

@@ -34,7 +34,7 @@ final class Life {
   final int number;
   final int member;
   final Child child;
-  
+
   final Map<Integer, Client> clients = new HashMap<>();
 
   /** Fetched, and not yet processed or skipped. */
@@ -68,10 +68,10 @@ final class Life {
   @Nullable Duration lastBusy;
 
   Life(int number, int member, Child child, Path journalFile) {
- this.number = number;
- this.member = member;
+    this.number = number;
+    this.member = member;
     this.child = child;
-    
+
     this.journal = new JournalReader(journalFile, number);
   }
 

@@ -224,7 +224,9 @@ final class Progress {
     }
     Group.Membership membership = arena.group().membership();
     // A consumer's id is not known until its first poll returns, which may be a long time.
-    return membership.stable() && membership.members().size() >= members.size() && members.stream().allMatch(id -> id.isEmpty() || membership.members().contains(id));
+    return membership.stable()
+        && membership.members().size() >= members.size()
+        && members.stream().allMatch(id -> id.isEmpty() || membership.members().contains(id));
   }
 
   private boolean timerIsPending() {

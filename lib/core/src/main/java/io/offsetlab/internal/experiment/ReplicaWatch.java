@@ -2,26 +2,22 @@ package io.offsetlab.internal.experiment;
 
 import io.offsetlab.LabException;
 import io.offsetlab.internal.cluster.Brokers;
-import io.offsetlab.internal.journal.Event;
 import io.offsetlab.internal.journal.Kind;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Jvm;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
-import java.util.concurrent.ConcurrentHashMap;
 
 /** Writes each change to partition 0's replicas into the history: log ends, ISR and leader. */
 final class ReplicaWatch implements AutoCloseable {
   private static final Duration LOG_STEP = Duration.ofMillis(10);
   private static final Duration STATE_STEP = Duration.ofMillis(50);
 
-  /** Reading a longer log again and again would slow the run that it measures. */
+  /** Reading logs again and again slows a run, so it is done only for short ones with faults. */
   private static final int MOST_RECORDS_FOLLOWED = 5_000;
 
   private final Arena arena;
-  private final Map<String, Object> lastSeen = new ConcurrentHashMap<>();
   private final List<Thread> threads = new ArrayList<>();
   private final List<Integer> holders;
   private volatile boolean closed;
@@ -30,7 +26,7 @@ final class ReplicaWatch implements AutoCloseable {
     this.arena = arena;
     this.holders = arena.replication().awaitLeader().all();
     sample();
-    if (arena.plan().records <= MOST_RECORDS_FOLLOWED) {
+    if (!arena.plan().faults.isEmpty() && arena.plan().records <= MOST_RECORDS_FOLLOWED) {
       threads.add(Jvm.daemon("replica-logs", () -> repeat(this::sampleLogs, LOG_STEP)));
     }
     if (arena.plan().hasSteps()) {
@@ -59,7 +55,7 @@ final class ReplicaWatch implements AutoCloseable {
       arena
           .replication()
           .log(broker, 0)
-          .ifPresent(log -> note(Kind.LOG_END, "log " + broker, broker, log.end(), ""));
+          .ifPresent(log -> arena.chronicle().changed(Kind.LOG_END, broker, log.end(), ""));
     }
   }
 
@@ -69,18 +65,7 @@ final class ReplicaWatch implements AutoCloseable {
       brokers
           .peek(arena.topic().name())
           .map(partitions -> partitions.get(0))
-          .ifPresent(
-              replicas -> {
-                note(Kind.ISR, "isr", -1, -1, replicas.inSync().toString());
-                note(Kind.LEADER, "leader", replicas.leader(), -1, "");
-              });
-    }
-  }
-
-  private void note(Kind kind, String subject, int broker, long offset, String text) {
-    List<Object> value = List.of(broker, offset, text);
-    if (!value.equals(lastSeen.put(subject, value))) {
-      arena.chronicle().add(new Event(kind, Event.now(), 0, broker, 0, offset, -1, text));
+          .ifPresent(arena.chronicle()::saw);
     }
   }
 

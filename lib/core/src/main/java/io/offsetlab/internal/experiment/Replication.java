@@ -1,13 +1,13 @@
 package io.offsetlab.internal.experiment;
 
-import java.util.Collections;
-import io.offsetlab.internal.support.Words;
 import io.offsetlab.internal.cluster.Brokers;
 import io.offsetlab.internal.cluster.Brokers.Replicas;
 import io.offsetlab.internal.cluster.ReplicaLog;
 import io.offsetlab.internal.support.Await;
+import io.offsetlab.internal.support.Words;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Optional;
 import java.util.Set;
@@ -44,23 +44,31 @@ public final class Replication {
         "a running broker to lead " + topic, replicas -> brokers.isRunning(replicas.leader()));
   }
 
-  public void awaitNoLeader() {
-    await(topic + " to have no leader", replicas -> replicas.leader() < 0);
-  }
-
   public void awaitIsr(Set<Integer> ids) {
-    await(
-        "the in-sync replicas of " + topic + " to be " + new TreeSet<>(ids),
-        replicas -> Set.copyOf(replicas.inSync()).equals(ids));
+    Replicas seen =
+        await(
+            "the in-sync replicas of " + topic + " to be " + new TreeSet<>(ids),
+            replicas -> Set.copyOf(replicas.inSync()).equals(ids));
+    arena.chronicle().saw(seen);
   }
 
-  /** Waits until every running replica's log reaches an offset. Without their files, until that is readable. */
+  /**
+   * Waits until every running replica's log reaches an offset. Without their files, until that is
+   * readable.
+   */
   public void awaitReplicated(long end) {
     List<Integer> running = awaitLeader().all().stream().filter(brokers::isRunning).toList();
     Await.value(
         "brokers " + running + " to hold " + Words.count(end, "record") + " of " + topic,
         LIMIT,
-        () -> running.stream().map(broker -> log(broker, 0).map(ReplicaLog::end).orElseGet(() -> arena.topic().ends(1).get(0))).toList(),
+        () ->
+            running.stream()
+                .map(
+                    broker ->
+                        log(broker, 0)
+                            .map(ReplicaLog::end)
+                            .orElseGet(() -> arena.topic().ends(1).get(0)))
+                .toList(),
         ends -> Collections.min(ends) >= end);
   }
 
@@ -105,7 +113,7 @@ public final class Replication {
 
   /** Kills every broker, throws away what none of them had flushed, and starts them again. */
   public void powerCut() {
- arena.site().claimBrokers();
+    arena.site().claimBrokers();
     List<ReplicaLog> logs = new ArrayList<>();
     for (int broker : brokers.ids()) {
       for (int partition = 0; partition < arena.partitions(); partition++) {

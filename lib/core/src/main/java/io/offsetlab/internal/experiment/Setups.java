@@ -45,7 +45,10 @@ final class Setups {
             consumer.getOrDefault(ConsumerConfig.ENABLE_AUTO_COMMIT_CONFIG, "true")),
         plan.faults.stream().map(PlannedFault::describe).toList(),
         countedAsProcessed(plan),
-        shortcuts(plan, arena.chronicle().events(Kind.START).stream().anyMatch(start -> start.text().equals("replacement"))),
+        shortcuts(
+            plan,
+            arena.chronicle().events(Kind.START).stream()
+                .anyMatch(start -> start.text().equals("replacement"))),
         Collections.unmodifiableMap(settings));
   }
 

@@ -1,7 +1,7 @@
 package io.offsetlab.internal.experiment;
 
-import io.offsetlab.internal.cluster.Brokers;
 import io.offsetlab.LabException;
+import io.offsetlab.internal.cluster.Brokers;
 import io.offsetlab.internal.cluster.Cluster;
 import io.offsetlab.internal.cluster.Topic;
 import io.offsetlab.internal.plan.Plan;
@@ -17,7 +17,6 @@ import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Lock;
-import java.util.concurrent.locks.ReadWriteLock;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.concurrent.locks.ReentrantReadWriteLock;
 import java.util.stream.Collectors;
@@ -80,7 +79,8 @@ public final class Site implements AutoCloseable {
    * all. Returns the action that ends the turn.
    */
   Runnable takeTurn(Plan plan) {
-    boolean mayBreakBrokers = plan.producer != null || plan.faults.stream().anyMatch(fault -> fault.step() != null);
+    boolean mayBreakBrokers =
+        plan.producer != null || plan.faults.stream().anyMatch(fault -> fault.step() != null);
     Lock lock = mayBreakBrokers ? brokers.writeLock() : brokers.readLock();
     List<String> names = plan.fixedNames();
     try {
@@ -101,11 +101,13 @@ public final class Site implements AutoCloseable {
     }
     return () -> {
       (brokers.getReadHoldCount() > 0 ? brokers.readLock() : brokers.writeLock()).unlock();
- release(names);
+      release(names);
     };
   }
 
-  /** The brokers, to break. A step of a run that shares them first waits until it has them alone. */
+  /**
+   * The brokers, to break. A step of a run that shares them first waits until it has them alone.
+   */
   public Brokers claimBrokers() {
     if (brokers.getReadHoldCount() > 0) {
       brokers.readLock().unlock();
@@ -169,6 +171,13 @@ public final class Site implements AutoCloseable {
       } else {
         runningGroups.remove(group);
       }
+    }
+  }
+
+  /** True while runs overlap, when the cores have no idle time in which to warm a spare. */
+  boolean isCrowded() {
+    synchronized (leftovers) {
+      return runningGroups.size() > 1;
     }
   }
 

@@ -29,7 +29,9 @@ sealed interface Subject {
 
     @Override
     public void prepare(Site site) {
-      site.launcher().prepare(classpath);
+      if (!site.isCrowded()) {
+        site.launcher().prepare(classpath);
+      }
     }
 
     @Override

@@ -29,8 +29,10 @@ public final class ConsumerFile {
     int taken = 0;
     for (String key : new TreeSet<>(properties.stringPropertyNames())) {
       // A stray line, such as the rest of a wrapped login, is read as a key and may be a secret.
+      String value = properties.getProperty(key);
       if (!key.matches("[\\w.-]+")
-          || (properties.getProperty(key).isBlank() && !key.contains("."))) {
+          || (!key.contains(".")
+              && (value.isBlank() || key.equals("username") || Secrets.isSecret(value)))) {
         setAside.add("a line that is no setting");
       } else if (Secrets.isConnection(key)
           || Secrets.isSecret(key)
@@ -40,10 +42,7 @@ public final class ConsumerFile {
       } else {
         try {
           plan.consumerConfig =
-              Settings.CONSUMER.with(
-                  plan.consumerConfig,
-                  key,
-                  properties.getProperty(key).replaceAll("^\\h+|\\h+$", ""));
+              Settings.CONSUMER.with(plan.consumerConfig, key, value.replaceAll("^\\h+|\\h+$", ""));
           taken += Settings.CONSUMER.knows(key) ? 1 : 0;
         } catch (IllegalArgumentException e) {
           throw new IllegalArgumentException("In " + file + ": " + e.getMessage(), e);

@@ -67,9 +67,14 @@ public final class Plan implements Cloneable {
     return consumer != null || program != null;
   }
 
-  /** True if a replacement skips the work time once every fault has fired. A poison record is never over. */
+  /**
+   * True if a replacement skips the work time once every fault has fired. A poison record is never
+   * over.
+   */
   public boolean drainsFast() {
-    return fastDrain && !consumerFaults().isEmpty() && consumerFaults().stream().noneMatch(fault -> fault.spec().everyTime());
+    return fastDrain
+        && !consumerFaults().isEmpty()
+        && consumerFaults().stream().noneMatch(fault -> fault.spec().everyTime());
   }
 
   public boolean hasSteps() {

@@ -1,11 +1,11 @@
 package io.offsetlab.internal.report;
 
-import java.util.Locale;
 import io.offsetlab.internal.support.Words;
 import io.offsetlab.internal.verdict.Fate;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
 import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.CategoryChartBuilder;
@@ -27,7 +27,7 @@ public final class BarCharts {
         List.of(Fate.LOST, consumers ? Fate.DUPLICATED : Fate.STORED_TWICE, Fate.STUCK)) {
       List<Long> counts = results.stream().map(result -> result.count(fate)).toList();
       if (fate != Fate.STUCK || Collections.max(counts) > 0) {
-        chart.addSeries(fate.words(), labels(names), counts).setFillColor(Charts.colour(fate)).setLabel(fate.words() + "      ");
+        chart.addSeries(fate.words(), labels(names), counts).setFillColor(Charts.colour(fate));
         highest = Math.max(highest, Collections.max(counts));
       }
     }
@@ -40,7 +40,10 @@ public final class BarCharts {
 
   /** One measure for each run. */
   public static CategoryChart measure(String measure, List<String> names, List<Double> values) {
-    CategoryChart chart = chart(measure, "", measure, names);
+    String lowest = names.get(values.indexOf(Collections.min(values)));
+    String title =
+        "Lowest: " + lowest + ". Highest: " + names.get(values.indexOf(Collections.max(values)));
+    CategoryChart chart = chart(title, "", measure, names);
     chart.addSeries(measure, labels(names), values).setFillColor(Charts.SKY);
     chart.getStyler().setLegendVisible(false);
     double highest = Collections.max(values);
@@ -49,7 +52,13 @@ public final class BarCharts {
         .setYAxisMax(highest > 0 ? highest * 1.12 : 1)
         .setyAxisTickLabelsFormattingFunction(
             highest < 100 ? Charts::plain : value -> Words.number(Math.round(value)));
-    chart.addAnnotation(new BarLabels(chart, value -> highest < 100 ? String.format(Locale.ROOT, "%.2f", value) : Words.number(Math.round(value))));
+    chart.addAnnotation(
+        new BarLabels(
+            chart,
+            value ->
+                highest < 100
+                    ? String.format(Locale.ROOT, "%.2f", value)
+                    : Words.number(Math.round(value))));
     return chart;
   }
 

@@ -1,12 +1,15 @@
 package io.offsetlab.internal.report;
 
+import java.awt.Graphics2D;
+import java.util.function.DoubleFunction;
 import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.CategorySeries;
-import java.util.function.DoubleFunction;
-import java.awt.Graphics2D;
 import org.knowm.xchart.internal.chartpart.Annotation;
 
-/** Writes each bar's value above it. XChart's own labels go inside the bar, where a short one has no room. */
+/**
+ * Writes each bar's value above it. XChart's own labels go inside the bar, where a short one has no
+ * room.
+ */
 final class BarLabels extends Annotation {
   private final CategoryChart bars;
   private final DoubleFunction<String> format;
@@ -27,10 +30,17 @@ final class BarLabels extends Annotation {
     int seriesNumber = 0;
     for (CategorySeries series : bars.getSeriesMap().values()) {
       double step = used / series.getYData().size();
-      double x = getXAxisScreenValueForMin() + (plotWidth - used) / 2 + step * ((1 - fill) / 2 + fill * (seriesNumber++ + 0.5) / bars.getSeriesMap().size());
+      double x =
+          getXAxisScreenValueForMin()
+              + (plotWidth - used) / 2
+              + step
+                  * ((1 - fill) / 2 + fill * (seriesNumber++ + 0.5) / bars.getSeriesMap().size());
       for (Number value : series.getYData()) {
         String text = format.apply(value.doubleValue());
-        g.drawString(text, (int) x - g.getFontMetrics().stringWidth(text) / 2, getYAxisScreenValue(value.doubleValue()) - 4);
+        g.drawString(
+            text,
+            (int) x - g.getFontMetrics().stringWidth(text) / 2,
+            getYAxisScreenValue(value.doubleValue()) - 4);
         x += step;
       }
     }

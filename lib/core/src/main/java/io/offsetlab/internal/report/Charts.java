@@ -97,7 +97,7 @@ public final class Charts {
     styler
         .setLegendPosition(Styler.LegendPosition.OutsideS)
         .setLegendLayout(Styler.LegendLayout.Horizontal);
-    styler.setLegendFont(TEXT).setLegendBorderColor(Color.WHITE).setLegendPadding(6);
+    styler.setLegendFont(TEXT).setLegendBorderColor(Color.WHITE).setLegendPadding(14);
     styler.setAxisTitleFont(TEXT).setAxisTickLabelsFont(TEXT).setAxisTickMarksColor(GREY);
     styler.setPlotGridLinesColor(new Color(0xEEEEEE)).setPlotGridLinesStroke(new BasicStroke(1));
     styler.setLocale(Locale.ROOT);
@@ -125,9 +125,9 @@ public final class Charts {
     XYSeries series =
         chart.addSeries(
             first ? name : name + " " + chart.getSeriesMap().size(), line.xs(), line.ys());
-    // XChart sets the entries of a horizontal legend too close together.
- series.setLabel(name + "      ");
- series.setMarker(SeriesMarkers.NONE)
+
+    series
+        .setMarker(SeriesMarkers.NONE)
         .setLineColor(colour)
         .setLineStyle(stroke)
         .setShowInLegend(first);

@@ -1,6 +1,5 @@
 package io.offsetlab.internal.report;
 
-import java.util.ArrayList;
 import static java.util.Objects.requireNonNull;
 
 import io.offsetlab.internal.history.Firing;
@@ -12,6 +11,7 @@ import io.offsetlab.internal.support.Words;
 import io.offsetlab.internal.verdict.Fate;
 import io.offsetlab.internal.verdict.Judgement;
 import io.offsetlab.internal.verdict.Standing;
+import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -158,7 +158,8 @@ public final class OffsetChart {
             lanes > 2 ? 160 + 85 * lanes : Charts.HEIGHT);
     Window only = windows.values().iterator().next();
     double bottom = lanes > 1 ? 0 : (double) only.low();
-    double top = lanes > 1 ? lanes + 0.3 : only.high() + only.height() * HEADROOM;
+    double top =
+        lanes > 1 ? lanes + (lanes > 2 ? 0.5 : 0.3) : only.high() + only.height() * HEADROOM;
     Overlay overlay = new Overlay(chart, left, right, bottom, top);
     int lane = lanes;
     for (int partition : windows.keySet()) {
@@ -168,7 +169,9 @@ public final class OffsetChart {
       LongToDoubleFunction y =
           offset -> {
             double shown =
-                Math.max((double) window.low(), Math.min((double) offset, lanes > 1 ? ceiling : top + window.height()));
+                Math.max(
+                    (double) window.low(),
+                    Math.min((double) offset, lanes > 1 ? ceiling : top + window.height()));
             return lanes > 1
                 ? floor + 0.04 + (shown - window.low()) / window.height() * LANE_FILL
                 : shown;
@@ -196,6 +199,9 @@ public final class OffsetChart {
   private void drawLines(XYChart chart, int partition, LongToDoubleFunction y) {
     Map<Integer, StepLine> fetched = new TreeMap<>();
     Map<Integer, StepLine> processed = new TreeMap<>();
+    // Workers finish out of order, so a processed line goes down only when records are fetched
+    // again.
+    Map<Integer, Long> highest = new HashMap<>();
     Map<Integer, Double> lineEnds = new HashMap<>(ends);
     List<StepLine> committed = new ArrayList<>(List.of(new StepLine(left, right)));
     history
@@ -208,23 +214,28 @@ public final class OffsetChart {
                 case FETCH -> {
                   line(fetched, event, y).step(time, y.applyAsDouble(event.end()));
                   line(processed, event, y);
+                  highest.merge(event.process(), event.offset(), Math::min);
                 }
                 case DONE ->
-                    line(processed, event, y).step(time, y.applyAsDouble(event.offset() + 1));
+                    line(processed, event, y)
+                        .step(
+                            time,
+                            y.applyAsDouble(
+                                highest.merge(event.process(), event.offset() + 1, Math::max)));
                 case POSITION -> {
                   if (event.offset() >= 0) {
                     line(fetched, event, y).step(time, y.applyAsDouble(event.offset()));
                   }
                 }
                 case COMMIT -> {
- if (event.offset() >= 0) {
-   committed.get(0).step(time, y.applyAsDouble(event.offset()));
- } else {
-   // A deleted commit is no commit of 0, so the line ends.
-   committed.get(0).until(time);
-   committed.add(0, new StepLine(left, right));
- }
-}
+                  if (event.offset() >= 0) {
+                    committed.get(0).step(time, y.applyAsDouble(event.offset()));
+                  } else {
+                    // A deleted commit is no commit of 0, so the line ends.
+                    committed.get(0).until(time);
+                    committed.add(0, new StepLine(left, right));
+                  }
+                }
                 case REVOKE -> lineEnds.merge(event.process(), time, Math::min);
                 case ASSIGN ->
                     lineEnds.put(event.process(), ends.getOrDefault(event.process(), right));
@@ -258,7 +269,10 @@ public final class OffsetChart {
                 Charts.BLUE,
                 Charts.solid(2.2f)));
     committed.get(0).until(right);
- committed.forEach(line -> Charts.addLine(chart, "committed", line, Charts.ORANGE.darker(), Charts.dashed(2.6f, 8, 4)));
+    committed.forEach(
+        line ->
+            Charts.addLine(
+                chart, "committed", line, Charts.ORANGE.darker(), Charts.dashed(2.6f, 8, 4)));
   }
 
   /** A process's line, which begins at the first offset that it was given. */
@@ -299,7 +313,8 @@ public final class OffsetChart {
   }
 
   private void mark(Overlay overlay) {
-    List<Firing> firings = history.firings().stream().limit(4).toList();
+    List<Firing> firings =
+        history.firings().stream().filter(firing -> !firing.offsets().isEmpty()).limit(4).toList();
     List<Standing> standings = Standing.at(history, firings.stream().map(Firing::time).toList());
     for (int i = 0; i < firings.size(); i++) {
       String standing =

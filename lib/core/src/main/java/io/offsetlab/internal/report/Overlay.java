@@ -1,17 +1,17 @@
 package io.offsetlab.internal.report;
 
-import java.util.Comparator;
-import java.awt.geom.Line2D;
-import org.knowm.xchart.XYChart;
-import org.knowm.xchart.XYSeries;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.Rectangle;
 import java.awt.RenderingHints;
+import java.awt.geom.Line2D;
 import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.knowm.xchart.XYChart;
+import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.internal.chartpart.Annotation;
 
 /**
@@ -40,8 +40,8 @@ final class Overlay extends Annotation {
   private final double top;
 
   Overlay(XYChart lines, double left, double right, double bottom, double top) {
- super(false);
- this.lines = lines;
+    super(false);
+    this.lines = lines;
     this.left = left;
     this.right = right;
     this.bottom = bottom;
@@ -104,27 +104,56 @@ final class Overlay extends Annotation {
       if (!span.label().isEmpty()) {
         int middle = getYAxisScreenValue((span.bottom() + span.top()) / 2);
         int width = g.getFontMetrics().stringWidth(span.label()) + 2 * PAD;
-        label(g, span.label(), clearestX(x0, x1, middle - LINE / 2, width), middle - LINE / 2, span.colour());
+        label(
+            g,
+            span.label(),
+            clearestX(x0, x1, middle - LINE / 2, width),
+            middle - LINE / 2,
+            span.colour());
       }
     }
   }
 
-  /** Where, along a span, a label hides the fewest lines and marks; of equals, the nearest to the middle. */
+  /**
+   * Where, along a span, a label hides the fewest lines and marks; of equals, the nearest to the
+   * middle.
+   */
   private int clearestX(int x0, int x1, int y, int width) {
     List<Line2D> strokes = new ArrayList<>();
-    marks.forEach(mark -> strokes.add(new Line2D.Double(getXAxisScreenValue(mark.time()), y, getXAxisScreenValue(mark.time()), y + LINE)));
+    marks.forEach(
+        mark ->
+            strokes.add(
+                new Line2D.Double(
+                    getXAxisScreenValue(mark.time()),
+                    y,
+                    getXAxisScreenValue(mark.time()),
+                    y + LINE)));
     for (XYSeries series : lines.getSeriesMap().values()) {
       double[] xs = series.getXData();
       double[] ys = series.getYData();
       for (int i = 1; i < xs.length; i++) {
-        strokes.add(new Line2D.Double(getXAxisScreenValue(xs[i - 1]), getYAxisScreenValue(ys[i - 1]), getXAxisScreenValue(xs[i]), getYAxisScreenValue(ys[i])));
+        strokes.add(
+            new Line2D.Double(
+                getXAxisScreenValue(xs[i - 1]),
+                getYAxisScreenValue(ys[i - 1]),
+                getXAxisScreenValue(xs[i]),
+                getYAxisScreenValue(ys[i])));
       }
     }
     strokes.removeIf(stroke -> !stroke.intersects(x0, y - 2, x1 - x0, LINE + 4));
     int middle = (x0 + x1 - width) / 2;
     return IntStream.iterate(x0 + PAD, x -> x <= x1 - width, x -> x + 10)
         .boxed()
-        .min(Comparator.<Integer>comparingLong(x -> strokes.stream().filter(stroke -> stroke.intersects(x - 2 * LINE, y - 2, width + 4 * LINE, LINE + 4)).count()).thenComparing(x -> Math.abs(x - middle)))
+        .min(
+            Comparator.<Integer>comparingLong(
+                    x ->
+                        strokes.stream()
+                            .filter(
+                                stroke ->
+                                    stroke.intersects(
+                                        x - 2 * LINE, y - 2, width + 4 * LINE, LINE + 4))
+                            .count())
+                .thenComparing(x -> Math.abs(x - middle)))
         .orElse(x0);
   }
 

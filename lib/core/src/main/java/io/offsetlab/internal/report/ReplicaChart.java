@@ -62,7 +62,8 @@ public final class ReplicaChart {
     AtomicLong count = new AtomicLong();
     history
         .of(Kind.ACKED, 0)
-        .forEach(ack -> acks.step(clock.applyAsDouble(ack.time()), (double) count.incrementAndGet()));
+        .forEach(
+            ack -> acks.step(clock.applyAsDouble(ack.time()), (double) count.incrementAndGet()));
     Charts.addLine(chart, "acknowledged", acks.until(right), Charts.GREY, Charts.solid(7));
     Map<Integer, StepLine> logs = new TreeMap<>();
     history
@@ -92,7 +93,6 @@ public final class ReplicaChart {
     return chart;
   }
 
-  /** Changes that come close together share a mark, or the labels would bury the lines. */
   private static void mark(History history, Overlay overlay, boolean eventful) {
     LongToDoubleFunction clock = history.clock();
     if (!eventful) {
@@ -127,7 +127,9 @@ public final class ReplicaChart {
           .forEach(
               range ->
                   overlay.span(
-                      (double) range.first(), (double) range.end(), Charts.colour(fate),
+                      (double) range.first(),
+                      (double) range.end(),
+                      Charts.colour(fate),
                       Words.number(range.count())
                           + " "
                           + fate.words()

@@ -71,8 +71,11 @@ public final class Summary {
     String unit = history.setup().hasConsumer() && history.stored().isEmpty() ? "offset" : "record";
     for (Finding finding : findings.subList(0, Math.min(findingsShown, findings.size()))) {
       RecordSet records = finding.records();
-      String where =
-          records.partitions().equals(List.of(0)) ? unit + (records.count() == 1 ? " " : "s ") : "";
+      String first =
+          history.finalOffsets().size() > 1
+              ? "partition 0: "
+              : unit + (records.count() == 1 ? " " : "s ");
+      String where = records.partitions().equals(List.of(0)) ? first : "";
       lines.add(
           capital(finding.fate().words())
               + ": "

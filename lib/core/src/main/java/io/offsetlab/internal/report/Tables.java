@@ -182,7 +182,7 @@ public final class Tables {
   /** A column of the user's own, shown to three figures or so. */
   public static DoubleColumn measure(String name, List<Double> values) {
     return formatted(
-        DoubleColumn.create(name, values), Collections.max(values) < 100 ? "0.##" : "#,##0");
+        DoubleColumn.create(name, values), Collections.max(values) < 1000 ? "0.##" : "#,##0");
   }
 
   private static DoubleColumn seconds() {

@@ -39,7 +39,10 @@ record Window(long low, long high, boolean cropped) {
                     history.of(Kind.COMMIT, partition).map(Event::offset))
                 .reduce(0L, Math::max));
     long all = Math.max(reached, history.expected().end(partition));
-    boolean untouchedLane = judgement != null && history.finalOffsets().size() > 1 && OffsetChart.ranges(judgement, partition).isEmpty();
+    boolean untouchedLane =
+        judgement != null
+            && history.finalOffsets().size() > 1
+            && OffsetChart.ranges(judgement, partition).isEmpty();
     if (history.firings().isEmpty() || untouchedLane) {
       return new Window(0, judgement == null ? reached : all, false);
     }
@@ -71,7 +74,12 @@ record Window(long low, long high, boolean cropped) {
   }
 
   private static long highest(History history, Kind kind, int partition, long until) {
-    return history.of(kind, partition).filter(event -> event.time() <= until).mapToLong(Event::end).max().orElse(0);
+    return history
+        .of(kind, partition)
+        .filter(event -> event.time() <= until)
+        .mapToLong(Event::end)
+        .max()
+        .orElse(0);
   }
 
   long height() {

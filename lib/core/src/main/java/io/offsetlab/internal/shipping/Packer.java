@@ -1,6 +1,5 @@
 package io.offsetlab.internal.shipping;
 
-import java.util.stream.Stream;
 import io.offsetlab.LabException;
 import io.offsetlab.internal.child.Shipment;
 import io.offsetlab.internal.support.Jvm;
@@ -24,6 +23,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -40,7 +40,10 @@ public final class Packer {
   private final Set<String> capturingClasses = new HashSet<>();
   private final Set<Field> fieldsTaken = new HashSet<>();
 
-  /** The object, such as a test, in whose method the loop was written, if it cannot be serialized whole. */
+  /**
+   * The object, such as a test, in whose method the loop was written, if it cannot be serialized
+   * whole.
+   */
   private @Nullable Object owner;
 
   private Packer() {}
@@ -60,7 +63,9 @@ public final class Packer {
     serialize(loop, "The loop captures");
     List<Shipment.Variable> variables = new ArrayList<>();
     do {
-      for (Reach.StaticField field = reach.nextVariable(); field != null; field = reach.nextVariable()) {
+      for (Reach.StaticField field = reach.nextVariable();
+          field != null;
+          field = reach.nextVariable()) {
         variable(field).ifPresent(variables::add);
       }
     } while (addFieldOfOwner(variables));
@@ -89,7 +94,11 @@ public final class Packer {
   private Optional<Shipment.Variable> variable(Reach.StaticField variable) {
     String className = variable.owner().replace('/', '.');
     Field field =
-        source.load(className).stream().flatMap(type -> Stream.of(type.getDeclaredFields())).filter(each -> each.getName().equals(variable.name())).findFirst().orElseThrow(() -> Reach.outdated(variable.name()));
+        source.load(className).stream()
+            .flatMap(type -> Stream.of(type.getDeclaredFields()))
+            .filter(each -> each.getName().equals(variable.name()))
+            .findFirst()
+            .orElseThrow(() -> Reach.outdated(variable.name()));
     Object value = valueOf(field, null);
     try {
       serialize(value, "The loop uses the variable `" + variable.name() + "`, which holds");
@@ -111,7 +120,9 @@ public final class Packer {
     String ownerName = internal(owner.getClass().getName());
     for (Class<?> type = owner.getClass(); type != null; type = type.getSuperclass()) {
       for (Field field : type.getDeclaredFields()) {
-        boolean read = reach.readsField(ownerName, field.getName()) || reach.readsField(internal(type.getName()), field.getName());
+        boolean read =
+            reach.readsField(ownerName, field.getName())
+                || reach.readsField(internal(type.getName()), field.getName());
         if (read && fieldsTaken.add(field)) {
           Object value = valueOf(field, owner);
           serialize(value, "The loop uses the field `" + field.getName() + "`, which holds");
@@ -172,7 +183,9 @@ public final class Packer {
       if (object instanceof Path path) {
         return new Shipment.PathName(path.toAbsolutePath().toString());
       }
-      if (!(object instanceof Serializable) && capturingClasses.contains(internal(object.getClass().getName())) && (owner == null || isOwner(object))) {
+      if (!(object instanceof Serializable)
+          && capturingClasses.contains(internal(object.getClass().getName()))
+          && (owner == null || isOwner(object))) {
         owner = object;
         return new Shipment.Blank(object.getClass());
       }

@@ -99,7 +99,8 @@ final class Reach {
       } else if (instruction instanceof FieldInsnNode field
           && field.getOpcode() == Opcodes.GETSTATIC) {
         read(field.owner, field.name, field.desc);
-      } else if (instruction instanceof FieldInsnNode field && field.getOpcode() == Opcodes.GETFIELD) {
+      } else if (instruction instanceof FieldInsnNode field
+          && field.getOpcode() == Opcodes.GETFIELD) {
         instanceFields.add(field.owner + "." + field.name);
       } else if (instruction instanceof LdcInsnNode constant
           && constant.cst instanceof Type type

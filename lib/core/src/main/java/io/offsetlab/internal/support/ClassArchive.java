@@ -25,11 +25,18 @@ public final class ClassArchive {
   public ClassArchive(List<Path> jars) {
     this.jars = jars;
     // Whole seconds, as a container image keeps no finer times.
- String identity =
+    String identity =
         Jvm.executable()
             + Runtime.version()
             + jars.stream()
-                .map(jar -> jar + ":" + jar.toFile().length() + ":" + jar.toFile().lastModified() / 1000).toList();
+                .map(
+                    jar ->
+                        jar
+                            + ":"
+                            + jar.toFile().length()
+                            + ":"
+                            + jar.toFile().lastModified() / 1000)
+                .toList();
     this.archive = Folders.cache("archives").resolve(Folders.fingerprint(identity) + ".jsa");
     this.classList = archive.resolveSibling(archive.getFileName() + ".classes");
   }
@@ -47,7 +54,7 @@ public final class ClassArchive {
 
   /** Keeps the list that an ended JVM wrote, if it is the longest so far. */
   public void learn(Path scratchFile) {
-    if (scratchFile.toFile().length() > classList.toFile().length()) {
+    if (!exists() && scratchFile.toFile().length() > classList.toFile().length()) {
       String text = Folders.readIfPresent(scratchFile);
       Path draft = draft();
       Folders.write(draft, text.substring(0, text.lastIndexOf('\n') + 1));

@@ -31,6 +31,7 @@ public final class Jvm {
                 executable(),
                 "-Xms16m",
                 "-Xmx" + heapMegabytes + "m",
+                "-XX:MetaspaceSize=64m",
                 "-XX:+UseSerialGC",
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",

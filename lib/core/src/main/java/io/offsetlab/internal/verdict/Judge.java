@@ -38,8 +38,12 @@ public final class Judge {
       Commits commits = new Commits(history);
       processed = consumed.processed();
       findings.addAll(new ConsumerFindings(history, commits, consumed).all());
-      commits.backwards().limit(NOTES_SHOWN).map(commits::describeBackwards)
- .filter(move -> findings.stream().noneMatch(finding -> finding.cause().startsWith(move))).forEach(move -> notes.add(move + "."));
+      commits
+          .backwards()
+          .limit(NOTES_SHOWN)
+          .map(commits::describeBackwards)
+          .filter(move -> findings.stream().noneMatch(finding -> finding.cause().startsWith(move)))
+          .forEach(move -> notes.add(move + "."));
       if (!consumed.rerunAfterCut().isEmpty()) {
         notes.add(
             "The effect for "

@@ -1,18 +1,20 @@
 package io.offsetlab.internal.plan;
 
-import java.nio.file.Files;
-import java.io.IOException;
-import java.util.Map;
-import org.junit.jupiter.params.provider.MethodSource;
-import org.junit.jupiter.params.ParameterizedTest;
-import java.nio.file.Path;
-import java.nio.charset.StandardCharsets;
-import java.util.stream.Stream;
-import org.junit.jupiter.api.io.TempDir;
-import org.junit.jupiter.api.Test;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import java.io.IOException;
+import java.nio.charset.StandardCharsets;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.MethodSource;
+
 class ConsumerFileTest {
   private static final String TEXT =
       """
@@ -52,14 +54,24 @@ class ConsumerFileTest {
   @MethodSource("asPeopleSaveIt")
   void givesTheSameSettingsAndNoSecret(byte[] bytes) throws IOException {
     Plan plan = read(bytes);
-    assertThat(plan.consumerConfig).isEqualTo(Map.of("max.poll.records", "10", "client.id", "caf\u00e9", "enable.auto.commit", "false"));
-    assertThat(plan.notices).singleElement().asString().contains("bootstrap.servers", "group.id", "sasl.jaas.config").doesNotContain("hunter22");
+    assertThat(plan.consumerConfig)
+        .isEqualTo(
+            Map.of(
+                "max.poll.records", "10", "client.id", "caf\u00e9", "enable.auto.commit", "false"));
+    assertThat(plan.notices)
+        .singleElement()
+        .asString()
+        .contains("bootstrap.servers", "group.id", "sasl.jaas.config")
+        .doesNotContain("hunter22");
   }
 
   @Test
   void aFileThatCannotServeIsRefusedByName() {
-    assertThatThrownBy(() -> ConsumerFile.applyTo(new Plan("test"), folder.resolve("none"))).hasMessageContaining("There is no file");
-    assertThatThrownBy(() -> read("spring.kafka.consumer.max-poll-records=5".getBytes(UTF_8))).hasMessageContaining("holds no consumer setting");
-    assertThatThrownBy(() -> read("max.pol.records=5".getBytes(UTF_8))).hasMessageContainingAll("consumer.properties", "Did you mean max.poll.records?");
+    assertThatThrownBy(() -> ConsumerFile.applyTo(new Plan("test"), folder.resolve("none")))
+        .hasMessageContaining("There is no file");
+    assertThatThrownBy(() -> read("spring.kafka.consumer.max-poll-records=5".getBytes(UTF_8)))
+        .hasMessageContaining("holds no consumer setting");
+    assertThatThrownBy(() -> read("max.pol.records=5".getBytes(UTF_8)))
+        .hasMessageContainingAll("consumer.properties", "Did you mean max.poll.records?");
   }
 }

@@ -1,21 +1,29 @@
 package io.offsetlab.internal.report;
 
-import org.knowm.xchart.CategoryChart;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.offsetlab.internal.history.Ending;
+import io.offsetlab.internal.verdict.Story;
+import java.awt.Color;
+import java.io.ByteArrayInputStream;
+import java.io.IOException;
 import java.util.Collections;
 import java.util.List;
-import java.io.ByteArrayInputStream;
-import java.awt.Color;
-import io.offsetlab.internal.history.Ending;
-import java.io.IOException;
 import javax.imageio.ImageIO;
-import io.offsetlab.internal.verdict.Story;
 import org.junit.jupiter.api.Test;
+import org.knowm.xchart.CategoryChart;
 import org.knowm.xchart.XYChart;
-import static org.assertj.core.api.Assertions.assertThat;
+
 class OffsetChartTest {
   private static Result tenRepeated(int records, int crash) {
-    Story story = new Story(1, records).fetch(0, crash).process(0, 0, crash - 10).commit(0, crash - 10).process(0, crash - 10, crash);
-    return Result.of(story.halt().fetch(0, records).process(0, crash - 10, records).end(Ending.DRAINED));
+    Story story =
+        new Story(1, records)
+            .fetch(0, crash)
+            .process(0, 0, crash - 10)
+            .commit(0, crash - 10)
+            .process(0, crash - 10, crash);
+    return Result.of(
+        story.halt().fetch(0, records).process(0, crash - 10, records).end(Ending.DRAINED));
   }
 
   @Test
@@ -28,10 +36,21 @@ class OffsetChartTest {
 
   @Test
   void aLargeGapIsShownWholeAndShaded() throws IOException {
-    XYChart chart = Result.of(new Story(1, 3000).fetch(0, 3000).commit(0, 3000).process(0, 0, 34).halt().end(Ending.QUIET)).chart();
+    XYChart chart =
+        Result.of(
+                new Story(1, 3000)
+                    .fetch(0, 3000)
+                    .commit(0, 3000)
+                    .process(0, 0, 34)
+                    .halt()
+                    .end(Ending.QUIET))
+            .chart();
     assertThat(chart.getTitle()).contains("2,966 records lost");
     assertThat(chart.getStyler().getYAxisMax()).isGreaterThan(3000);
-    Color shade = new Color(ImageIO.read(new ByteArrayInputStream(Charts.png(chart))).getRGB(Charts.WIDTH * 2 / 3, Charts.HEIGHT * 2 / 3));
+    Color shade =
+        new Color(
+            ImageIO.read(new ByteArrayInputStream(Charts.png(chart)))
+                .getRGB(Charts.WIDTH * 2 / 3, Charts.HEIGHT * 2 / 3));
     assertThat(shade.getRed() - shade.getBlue()).as("a warm tint").isGreaterThan(20);
   }
 
@@ -45,14 +64,22 @@ class OffsetChartTest {
   @Test
   void barsAreDrawnForFewRunsAndForMany() {
     for (int runs : List.of(1, 60)) {
-      CategoryChart chart = BarCharts.fates("title", "point", Collections.nCopies(runs, "same name"), Collections.nCopies(runs, tenRepeated(50, 40)));
-      assertThat(chart.getSeriesMap().get("duplicated").getYData()).hasSize(runs).allMatch(value -> value.longValue() == 10);
+      CategoryChart chart =
+          BarCharts.fates(
+              "title",
+              "point",
+              Collections.nCopies(runs, "same name"),
+              Collections.nCopies(runs, tenRepeated(50, 40)));
+      assertThat(chart.getSeriesMap().get("duplicated").getYData())
+          .hasSize(runs)
+          .allMatch(value -> value.longValue() == 10);
       assertThat(Charts.png(chart)).isNotEmpty();
     }
   }
 
   @Test
   void aRunInWhichNothingHappenedStillHasAReport() {
-    assertThat(Html.report(Result.of(new Story(8, 5).end(Ending.QUIET)))).contains("STUCK", "data:image/png;base64,");
+    assertThat(Html.report(Result.of(new Story(8, 5).end(Ending.QUIET))))
+        .contains("STUCK", "data:image/png;base64,");
   }
 }

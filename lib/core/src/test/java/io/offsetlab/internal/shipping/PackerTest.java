@@ -1,18 +1,19 @@
 package io.offsetlab.internal.shipping;
 
-import org.junit.jupiter.api.AfterEach;
-import org.junit.jupiter.api.BeforeEach;
-import io.offsetlab.internal.support.Jvm;
-import java.util.Map;
-import java.io.Serializable;
-import io.offsetlab.internal.child.Shipment;
-import java.util.function.Supplier;
-import org.junit.jupiter.api.Test;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+
+import io.offsetlab.internal.child.Shipment;
+import io.offsetlab.internal.support.Jvm;
+import java.io.Serializable;
+import java.util.Map;
+import java.util.function.Supplier;
 import jdk.jshell.JShell;
 import jdk.jshell.Snippet;
 import jdk.jshell.SnippetEvent;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
 
 /** Ships from a real JShell, which is what a notebook's cells run in. */
 public class PackerTest {
@@ -61,15 +62,27 @@ public class PackerTest {
 
   @Test
   void variablesMethodsRecordsAndClassesTravel() throws Exception {
-    run("int rate = 3;", "record Price(int cents) implements java.io.Serializable {}", "List<Price> prices = List.of(new Price(5));",
-        "class Till { int total() { return prices.get(0).cents() * rate; } }", "int total() { return new Till().total(); }", "Answer loop = () -> total();");
+    run(
+        "int rate = 3;",
+        "record Price(int cents) implements java.io.Serializable {}",
+        "List<Price> prices = List.of(new Price(5));",
+        "class Till { int total() { return prices.get(0).cents() * rate; } }",
+        "int total() { return new Till().total(); }",
+        "Answer loop = () -> total();");
     assertThat(ship("loop")).isEqualTo(15);
   }
 
   @Test
   void aStoredLambdaSeesWhatWasDeclaredAgainSince() throws Exception {
-    run("int rate = 3;", "record Price(int cents) { int twice() { return 2 * cents; } }", "int fee() { return 1; }", "Answer loop = () -> new Price(rate).twice() + fee();");
-    run("int rate = 10;", "int fee() { return 500; }", "record Price(int cents) { int twice() { return 3 * cents; } }");
+    run(
+        "int rate = 3;",
+        "record Price(int cents) { int twice() { return 2 * cents; } }",
+        "int fee() { return 1; }",
+        "Answer loop = () -> new Price(rate).twice() + fee();");
+    run(
+        "int rate = 10;",
+        "int fee() { return 500; }",
+        "record Price(int cents) { int twice() { return 3 * cents; } }");
     assertThat(ship("loop")).isEqualTo(530);
     run("rate = 20;");
     assertThat(ship("loop")).isEqualTo(560);
@@ -77,7 +90,11 @@ public class PackerTest {
 
   @Test
   void aVariableThatCannotTravelIsNamedButOnlyIfTheLoopUsesIt() throws Exception {
-    run("Thread worker = new Thread();", "java.nio.file.Path file = java.nio.file.Path.of(\"/data\");", "Answer fine = () -> file.toString();", "Answer bad = () -> worker.getName();");
+    run(
+        "Thread worker = new Thread();",
+        "java.nio.file.Path file = java.nio.file.Path.of(\"/data\");",
+        "Answer fine = () -> file.toString();",
+        "Answer bad = () -> worker.getName();");
     assertThat(ship("fine")).isEqualTo("/data");
     assertThatThrownBy(() -> ship("bad")).hasMessageContainingAll("`worker`", "java.lang.Thread");
   }
@@ -85,8 +102,10 @@ public class PackerTest {
   @Test
   void aLoopWrittenInATestTakesAlongJustTheFieldsThatItReads() throws Exception {
     setInEachTest = "mine";
-    assertThat(unpack(Packer.pack((Answer) () -> setInEachTest, Map.of(), Map.of()).shipment())).isEqualTo("mine");
-    assertThatThrownBy(() -> Packer.pack((Answer) () -> shell, Map.of(), Map.of())).hasMessageContaining("the field `shell`");
+    assertThat(unpack(Packer.pack((Answer) () -> setInEachTest, Map.of(), Map.of()).shipment()))
+        .isEqualTo("mine");
+    assertThatThrownBy(() -> Packer.pack((Answer) () -> shell, Map.of(), Map.of()))
+        .hasMessageContaining("the field `shell`");
   }
 
   @Test

@@ -1,29 +1,30 @@
 package io.offsetlab.internal.verdict;
 
-import java.util.ArrayDeque;
-import org.junit.jupiter.params.provider.CsvSource;
-import java.util.Deque;
+import static org.assertj.core.api.Assertions.assertThat;
+
+import io.offsetlab.Verdict;
 import io.offsetlab.internal.history.Ending;
+import io.offsetlab.internal.history.History;
+import io.offsetlab.internal.journal.Kind;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import java.util.EnumSet;
 import java.util.HashMap;
 import java.util.HashSet;
-import io.offsetlab.internal.history.History;
-import io.offsetlab.internal.journal.Kind;
 import java.util.List;
-import java.util.stream.LongStream;
 import java.util.Map;
 import java.util.Optional;
-import org.junit.jupiter.params.ParameterizedTest;
 import java.util.Random;
 import java.util.Set;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
-import org.junit.jupiter.api.Test;
-import io.offsetlab.Verdict;
-import static org.assertj.core.api.Assertions.assertThat;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.constraints.IntRange;
 import net.jqwik.api.statistics.Statistics;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 
 class JudgeTest {
   private record Place(int partition, long offset) {}
@@ -43,7 +44,8 @@ class JudgeTest {
     void fetch(int partition, int count) {
       long from = story.positions[partition];
       story.fetch(partition, count);
-      LongStream.range(from, story.positions[partition]).forEach(offset -> held.add(new Place(partition, offset)));
+      LongStream.range(from, story.positions[partition])
+          .forEach(offset -> held.add(new Place(partition, offset)));
     }
 
     void handle(int choice) {
@@ -74,13 +76,22 @@ class JudgeTest {
       if (effects.containsKey(place)) {
         return effects.get(place) > 1 ? Optional.of(Fate.DUPLICATED) : Optional.empty();
       }
-      long nextDelivery = Math.min(story.committed[place.partition()], story.positions[place.partition()]);
-      return Optional.of(skipped.contains(place) ? Fate.SKIPPED : cutOff.contains(place) ? Fate.UNCERTAIN : place.offset() >= nextDelivery ? Fate.STUCK : Fate.LOST);
+      long nextDelivery =
+          Math.min(story.committed[place.partition()], story.positions[place.partition()]);
+      return Optional.of(
+          skipped.contains(place)
+              ? Fate.SKIPPED
+              : cutOff.contains(place)
+                  ? Fate.UNCERTAIN
+                  : place.offset() >= nextDelivery ? Fate.STUCK : Fate.LOST);
     }
   }
 
   @Property(seed = "20260101", tries = 1000)
-  void agreesWithANaiveModel(@ForAll @IntRange(min = 1, max = 3) int partitions, @ForAll @IntRange(min = 1, max = 12) int records, @ForAll long seed) {
+  void agreesWithANaiveModel(
+      @ForAll @IntRange(min = 1, max = 3) int partitions,
+      @ForAll @IntRange(min = 1, max = 12) int records,
+      @ForAll long seed) {
     Random random = new Random(seed);
     Wanderer consumer = new Wanderer(partitions, records);
     for (int step = random.nextInt(120); step > 0; step--) {
@@ -100,26 +111,64 @@ class JudgeTest {
       Place place = new Place(index % partitions, index / partitions);
       List<Fate> expected = consumer.fate(place).stream().toList();
       met.addAll(expected);
-      assertThat(Stream.of(Fate.values()).filter(fate -> judgement.records(fate).contains(place.partition(), place.offset()))).as("%s", place).isEqualTo(expected);
-      assertThat(judgement.findings().stream().filter(finding -> finding.records().contains(place.partition(), place.offset())).map(Finding::fate)).as("causes of %s", place).isEqualTo(expected);
+      assertThat(
+              Stream.of(Fate.values())
+                  .filter(
+                      fate -> judgement.records(fate).contains(place.partition(), place.offset())))
+          .as("%s", place)
+          .isEqualTo(expected);
+      assertThat(
+              judgement.findings().stream()
+                  .filter(finding -> finding.records().contains(place.partition(), place.offset()))
+                  .map(Finding::fate))
+          .as("causes of %s", place)
+          .isEqualTo(expected);
     }
     boolean doubtful = met.contains(Fate.UNCERTAIN) || consumer.effects.isEmpty();
-    Verdict verdict = met.contains(Fate.LOST) ? Verdict.LOST : met.contains(Fate.STUCK) ? Verdict.STUCK : doubtful ? Verdict.INCONCLUSIVE : met.contains(Fate.DUPLICATED) ? Verdict.DUPLICATED : Verdict.CLEAN;
+    Verdict verdict =
+        met.contains(Fate.LOST)
+            ? Verdict.LOST
+            : met.contains(Fate.STUCK)
+                ? Verdict.STUCK
+                : doubtful
+                    ? Verdict.INCONCLUSIVE
+                    : met.contains(Fate.DUPLICATED) ? Verdict.DUPLICATED : Verdict.CLEAN;
     assertThat(judgement.verdict()).isEqualTo(verdict);
     Statistics.collect(verdict);
-    Statistics.coverage(coverage -> Stream.of(Verdict.LOST, Verdict.STUCK, Verdict.INCONCLUSIVE, Verdict.DUPLICATED, Verdict.CLEAN).forEach(each -> coverage.check(each).count(count -> count > 0)));
+    Statistics.coverage(
+        coverage ->
+            Stream.of(
+                    Verdict.LOST,
+                    Verdict.STUCK,
+                    Verdict.INCONCLUSIVE,
+                    Verdict.DUPLICATED,
+                    Verdict.CLEAN)
+                .forEach(each -> coverage.check(each).count(count -> count > 0)));
   }
 
   @ParameterizedTest
   @CsvSource({"QUIET, LOST", "BUSY, INCONCLUSIVE", "TIME_LIMIT, INCONCLUSIVE"})
   void recordsInTheHandsOfAWorkingProcessAreNotLost(Ending ending, Verdict verdict) {
-    assertThat(Judge.judge(new Story(1, 10).fetch(0, 10).commit(0, 10).process(0, 0, 4).end(ending)).verdict()).isEqualTo(verdict);
+    assertThat(
+            Judge.judge(new Story(1, 10).fetch(0, 10).commit(0, 10).process(0, 0, 4).end(ending))
+                .verdict())
+        .isEqualTo(verdict);
   }
 
   @Test
   void aLostRangeIsSplitWhereItsCauseChanges() {
-    History history = new Story(1, 20).fetch(0, 10).commit(0, 10).process(0, 0, 4).halt().fetch(0, 10).commit(0, 20).halt().end(Ending.QUIET);
-    assertThat(Judge.judge(history).findings()).extracting(finding -> finding.records() + " " + finding.cause().substring(0, 22))
+    History history =
+        new Story(1, 20)
+            .fetch(0, 10)
+            .commit(0, 10)
+            .process(0, 0, 4)
+            .halt()
+            .fetch(0, 10)
+            .commit(0, 20)
+            .halt()
+            .end(Ending.QUIET);
+    assertThat(Judge.judge(history).findings())
+        .extracting(finding -> finding.records() + " " + finding.cause().substring(0, 22))
         .containsExactly("4-9 Process 1 committed 10", "10-19 Process 2 committed 20");
   }
 }

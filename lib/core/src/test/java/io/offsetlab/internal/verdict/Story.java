@@ -1,21 +1,22 @@
 package io.offsetlab.internal.verdict;
 
-import java.util.ArrayList;
-import java.util.Arrays;
 import io.offsetlab.internal.history.Ending;
-import io.offsetlab.internal.journal.Event;
 import io.offsetlab.internal.history.Firing;
 import io.offsetlab.internal.history.History;
-import java.util.stream.IntStream;
-import io.offsetlab.internal.journal.Kind;
-import java.util.List;
-import java.util.stream.LongStream;
-import java.util.Map;
-import java.util.Optional;
 import io.offsetlab.internal.history.PartitionOffsets;
 import io.offsetlab.internal.history.RecordEvents;
 import io.offsetlab.internal.history.RecordSet;
 import io.offsetlab.internal.history.Setup;
+import io.offsetlab.internal.journal.Event;
+import io.offsetlab.internal.journal.Kind;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.LongStream;
+
 /** Writes a consumer's history by hand, a millisecond an event. */
 public final class Story {
   private final List<Event> events = new ArrayList<>();
@@ -48,7 +49,8 @@ public final class Story {
 
   void add(Kind kind, int partition, long offset, long end, String text) {
     time += 1_000_000;
-    Event event = new Event(kind, time, kind == Kind.COMMIT ? 0 : process, 0, partition, offset, end, text);
+    Event event =
+        new Event(kind, time, kind == Kind.COMMIT ? 0 : process, 0, partition, offset, end, text);
     if (kind.isPerRecord()) {
       recordEvents.add(event);
     } else {
@@ -85,7 +87,9 @@ public final class Story {
   }
 
   private List<PartitionOffsets> offsets() {
-    return IntStream.range(0, committed.length).mapToObj(partition -> new PartitionOffsets(partition, 0, records, committed[partition])).toList();
+    return IntStream.range(0, committed.length)
+        .mapToObj(partition -> new PartitionOffsets(partition, 0, records, committed[partition]))
+        .toList();
   }
 
   public History end(Ending ending) {
@@ -93,7 +97,27 @@ public final class Story {
     add(Kind.EXIT, -1, -1, -1, "was stopped by the lab");
     RecordSet.Builder expected = new RecordSet.Builder();
     IntStream.range(0, committed.length).forEach(partition -> expected.add(partition, 0, records));
-    Setup setup = new Setup("story", "topic", "group", "earliest", false, List.of(), "it was done", List.of(), Map.of());
-    return new History(setup, events, recordEvents.build(), expected.build(), firings, List.of(), offsets(), ending, Optional.empty(), Optional.empty());
+    Setup setup =
+        new Setup(
+            "story",
+            "topic",
+            "group",
+            "earliest",
+            false,
+            List.of(),
+            "it was done",
+            List.of(),
+            Map.of());
+    return new History(
+        setup,
+        events,
+        recordEvents.build(),
+        expected.build(),
+        firings,
+        List.of(),
+        offsets(),
+        ending,
+        Optional.empty(),
+        Optional.empty());
   }
 }
