@@ -9,8 +9,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.KafkaProducer;
@@ -20,6 +22,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.Arguments;
 import org.junit.jupiter.params.provider.MethodSource;
+import org.junit.jupiter.params.provider.ValueSource;
 import tech.tablesaw.api.Table;
 
 /** Each fault and trigger, and the verdicts that must not be reached too soon. */
@@ -148,8 +151,9 @@ class FaultsIT {
     assertThat(run.toString()).contains("within its grace period");
   }
 
-  @Test
-  void aSlowWorkerIsNotLostWhileItWorks() {
+  @ParameterizedTest
+  @ValueSource(booleans = {true, false})
+  void aSlowWorkerIsNotLostWhileItSleepsOrWaits(boolean sleeps) {
     Run run =
         base()
             .records(3)
@@ -165,7 +169,11 @@ class FaultsIT {
                             record ->
                                 worker.submit(
                                     () -> {
-                                      Thread.sleep(1200);
+                                      if (sleeps) {
+                                        Thread.sleep(1200);
+                                      } else {
+                                        new CountDownLatch(1).await(1200, TimeUnit.MILLISECONDS);
+                                      }
                                       work.process(record);
                                       return null;
                                     }));

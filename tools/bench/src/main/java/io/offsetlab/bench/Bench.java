@@ -1,7 +1,6 @@
 package io.offsetlab.bench;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
-import static java.util.Objects.requireNonNull;
 
 import io.offsetlab.Experiment;
 import io.offsetlab.Fault;
@@ -15,9 +14,7 @@ import io.offsetlab.internal.support.Words;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 
 /**
  * Measures the lab beside its peers. Each figure is a ratio of medians, with the two sides taken in
@@ -128,49 +125,36 @@ public final class Bench {
   private void scale() {
     Samples observed = new Samples("%,.0f a second");
     Samples unobserved = new Samples("%,.0f a second");
-    Map<Integer, Samples> time =
-        Map.of(MILLION, new Samples("%.1f s"), MILLION / 10, new Samples("%.1f s"));
-    Map<Integer, Samples> memory =
-        Map.of(MILLION, new Samples("%.1f MB"), MILLION / 10, new Samples("%.1f MB"));
+    Samples largeTime = new Samples("%.1f s");
+    Samples smallTime = new Samples("%.1f s");
+    Samples largeHeap = new Samples("%.1f MB");
+    Samples smallHeap = new Samples("%.1f MB");
     try (Lab lab = Lab.start()) {
       safeLoop(lab).records(MILLION / 10).run().chart();
       for (int i = 0; i < 5; i++) {
         Run plain = safeLoop(lab).records(MILLION).run().assertNoLoss();
         observed.add(plain.recordsPerSecond());
         unobserved.add(unobserved(lab, plain.topic()));
-        time.forEach(
-            (records, seconds) -> {
-              List<Run> kept = new ArrayList<>();
-              seconds.time(
-                  () -> {
-                    Run run =
-                        safeLoop(lab)
-                            .records(records)
-                            .fault(Fault.halt().afterRecords(records / 2 + 250))
-                            .run()
-                            .assertNoLoss();
-                    kept.add(run);
-                    Charts.png(run.chart());
-                  });
-              double withRun = heapMegabytes();
-              kept.clear();
-              requireNonNull(memory.get(records)).add(withRun - heapMegabytes());
-            });
+        crashAndChart(lab, MILLION, largeTime, largeHeap);
+        crashAndChart(lab, MILLION / 10, smallTime, smallHeap);
       }
     }
     observed.reportAtLeast("Records under observation, 1,000,000", unobserved, "unobserved", 0.7);
-    requireNonNull(time.get(MILLION))
-        .reportAtMost(
-            "Time for a crash and its chart, 1,000,000 records",
-            requireNonNull(time.get(MILLION / 10)),
-            "100,000",
-            10);
-    requireNonNull(memory.get(MILLION))
-        .reportAtMost(
-            "Heap that the run holds, 1,000,000 records",
-            requireNonNull(memory.get(MILLION / 10)),
-            "100,000",
-            10);
+    largeTime.reportAtMost(
+        "Time for a crash and its chart, 1,000,000 records", smallTime, "100,000", 10);
+    largeHeap.reportAtMost("Heap that the run holds, 1,000,000 records", smallHeap, "100,000", 10);
+  }
+
+  private static void crashAndChart(Lab lab, int records, Samples time, Samples heap) {
+    double before = heapMegabytes();
+    long start = System.nanoTime();
+    Run run =
+        safeLoop(lab).records(records).fault(Fault.halt().afterRecords(records / 2 + 250)).run();
+    Charts.png(run.chart());
+    time.add((System.nanoTime() - start) / 1e9);
+    heap.add(heapMegabytes() - before);
+    // Last, so that the run is still on the heap when that is measured.
+    run.assertNoLoss();
   }
 
   private static double heapMegabytes() {

@@ -10,6 +10,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import io.offsetlab.internal.cluster.Ports;
 import io.offsetlab.internal.support.Await;
+import io.offsetlab.internal.support.Folders;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -23,7 +24,7 @@ import org.junit.jupiter.api.io.TempDir;
 /** A newcomer's first visit, in Chromium. The screenshots go to target/screenshots. */
 class BrowserIT {
   private static final String NOTEBOOK = "notebooks/01-auto-commit-crash.ipynb";
-  private static final Duration LONG = Duration.ofMinutes(4);
+  private static final Duration LONG = Duration.ofMinutes(3);
 
   @TempDir Path folder;
   private Page page;
@@ -70,7 +71,7 @@ class BrowserIT {
       screenshot("1-opened");
       runAllAndWatchTheChartGrow();
       editALoopAndRerun();
-      stopARun();
+      stopARun(jupyter);
       restartInMidRun(jupyter);
     }
   }
@@ -128,12 +129,25 @@ class BrowserIT {
                 && !output("Run inLoop =").contains("DUPLICATED"));
   }
 
-  private void stopARun() {
+  private void stopARun(Jupyter jupyter) {
     startTheLongRun();
+    List<ProcessHandle> loops =
+        jupyter
+            .process
+            .descendants()
+            .filter(
+                process ->
+                    Folders.readIfPresent(Path.of("/proc/" + process.pid() + "/cmdline"))
+                        .contains("ChildMain"))
+            .toList();
     page.locator("[data-command='notebook:interrupt-kernel']").first().click();
     long pressed = System.nanoTime();
-    awaitOutput("Run inLoop =", "Stopped by an interrupt");
+    Await.until(
+        "the loop's JVM to end",
+        Duration.ofSeconds(3),
+        () -> !loops.stream().allMatch(Shell::isRunning));
     System.out.println("The stop button took " + (System.nanoTime() - pressed) / 1_000_000 + " ms");
+    awaitOutput("Run inLoop =", "Evaluation interrupted");
     screenshot("5-stopped");
     cell("Run inLoop =").locator(".cm-line").first().click();
     page.keyboard().press("Control+Enter");

@@ -45,8 +45,18 @@ final class UserThreads {
     boolean sleeping = stack.get(0).getMethodName().startsWith("sleep");
     boolean polling =
         stack.stream().anyMatch(frame -> frame.getClassName().endsWith(".KafkaConsumer"));
+    // A pool's task that waits, as for an HTTP call's future, is still at work; one that waits for
+    // a queue is not.
+    boolean inTask =
+        stack.stream().anyMatch(frame -> frame.getMethodName().equals("runWorker"))
+            && stack.stream()
+                .noneMatch(
+                    frame ->
+                        frame
+                            .getClassName()
+                            .matches("java\\.util\\.concurrent\\.\\w*(Queue|Deque)"));
     return !polling
-        && (sleeping || thread.getState() == Thread.State.RUNNABLE)
+        && (sleeping || inTask || thread.getState() == Thread.State.RUNNABLE)
         && stack.stream().anyMatch(frame -> isUserClass.test(frame.getClassName()));
   }
 
