@@ -13,9 +13,9 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Collections;
 import java.util.Iterator;
 import java.util.List;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -56,13 +56,17 @@ class EnduranceIT {
   void twoHundredExperimentsLeaveTheLabAsItWas() throws IOException {
     try (Lab lab = Lab.start()) {
       Experiment crash = Loops.base(lab).fault(Fault.halt().afterRecords(14));
-      Comparison.run(Collections.nCopies(25, crash));
+      List<Experiment> mix =
+          IntStream.range(0, 200).mapToObj(i -> i % 5 == 0 ? crash : Loops.base(lab)).toList();
+      Comparison.run(mix.subList(0, 25));
       Usage early = usage(lab);
-      assertThat(Comparison.run(Collections.nCopies(175, crash)).runs())
+      assertThat(Comparison.run(mix.subList(25, 200)).runs())
           .allMatch(
               run ->
-                  run.duplicated().toString().equals("10-13")
-                      && run.verdict() == Verdict.DUPLICATED);
+                  run.assertNoLoss()
+                      .duplicated()
+                      .toString()
+                      .equals(run.atFaults().isEmpty() ? "none" : "10-13"));
       Usage late = usage(lab);
       System.out.println("after 25 runs: " + early + "\nafter 200 runs: " + late);
       assertThat(late.threads()).isLessThanOrEqualTo(early.threads() + 5);

@@ -7,12 +7,15 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
 
 /** Acknowledged records under broker faults. -Drepeat=10 runs each test ten times. */
 @Tag("slow")
 class ReplicationIT {
+  private static final String IN_NOTEBOOK = "notebook 08 checks it; -Drepeat runs it here too";
+
   static IntStream repeats() {
     return AutoCommitIT.repeats();
   }
@@ -58,6 +61,7 @@ class ReplicationIT {
 
   @ParameterizedTest
   @MethodSource("repeats")
+  @EnabledIfSystemProperty(named = "repeat", matches = ".+", disabledReason = IN_NOTEBOOK)
   void acksOneLosesWhatOnlyTheLeaderHad(int repeat) {
     Run run = leaderAlone("1", 2).run();
     assertThat(run.lost()).as("%s", run).hasToString("10-29");
@@ -66,6 +70,7 @@ class ReplicationIT {
 
   @ParameterizedTest
   @MethodSource("repeats")
+  @EnabledIfSystemProperty(named = "repeat", matches = ".+", disabledReason = IN_NOTEBOOK)
   void aMinimumOfTwoRefusesInstead(int repeat) {
     Run run = leaderAlone("all", 2).run();
     assertThat(run.verdict()).as("%s", run).isEqualTo(Verdict.CLEAN);
@@ -75,6 +80,7 @@ class ReplicationIT {
 
   @ParameterizedTest
   @MethodSource("repeats")
+  @EnabledIfSystemProperty(named = "repeat", matches = ".+", disabledReason = IN_NOTEBOOK)
   void aMinimumOfOneLeavesNoLeader(int repeat) {
     Run run = leaderAlone("all", 1).run();
     assertThat(run.verdict()).as("%s", run).isEqualTo(Verdict.UNAVAILABLE);
@@ -83,6 +89,7 @@ class ReplicationIT {
 
   @ParameterizedTest
   @MethodSource("repeats")
+  @EnabledIfSystemProperty(named = "repeat", matches = ".+", disabledReason = IN_NOTEBOOK)
   void anUncleanElectionLosesThem(int repeat) {
     Run run = leaderAlone("all", 1).topicConfig("unclean.leader.election.enable", true).run();
     assertThat(run.lost()).as("%s", run).hasToString("10-29");
@@ -138,6 +145,7 @@ class ReplicationIT {
 
   @ParameterizedTest
   @MethodSource("repeats")
+  @EnabledIfSystemProperty(named = "repeat", matches = ".+", disabledReason = IN_NOTEBOOK)
   void aPowerCutLosesWhatWasNotFlushed(int repeat) {
     Experiment cut =
         base("all", 2).records(10).fault(Fault.step("power cut", Stage::powerCut).afterSends(10));

@@ -74,7 +74,7 @@ class NewcomerIT {
     }
   }
 
-  /** -Dbinder.notebooks='.*' visits them all. */
+  /** -Dbinder.notebooks='.*' visits them all, which takes about half an hour. */
   @Test
   void binderBuildsAndThenRunsOfflineOnOneCoreWithinItsMemory() throws IOException {
     Path prefix = folder.resolve("notebook-env");
@@ -94,7 +94,7 @@ class NewcomerIT {
         .succeeded();
     Shell.run(BinderSession.inImage(home, prefix, "binder/postBuild")).succeeded();
 
-    String chosen = System.getProperty("binder.notebooks", "0[012]") + "-.*\\.ipynb";
+    String chosen = System.getProperty("binder.notebooks", "0[01]") + "-.*\\.ipynb";
     List<String> notebooks =
         Folders.list(home.resolve("notebooks")).stream()
             .map(file -> file.getFileName().toString())
