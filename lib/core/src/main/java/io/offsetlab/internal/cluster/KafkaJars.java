@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import io.offsetlab.LabException;
 import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.support.Jvm;
+import io.offsetlab.internal.support.LeanMain;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.file.Files;
@@ -73,7 +74,8 @@ public final class KafkaJars {
     classpath.add(Jvm.origin(KafkaMain.class).orElseThrow());
     List<String> command = Jvm.command(heapMegabytes);
     command.addAll(flags);
-    command.addAll(List.of("-cp", Jvm.classpath(classpath), KafkaMain.class.getName()));
+    command.addAll(List.of("-cp", Jvm.classpath(classpath)));
+    command.addAll(LeanMain.running(KafkaMain.class));
     command.addAll(arguments);
     return command;
   }

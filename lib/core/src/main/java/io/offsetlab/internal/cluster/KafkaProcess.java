@@ -63,6 +63,8 @@ final class KafkaProcess {
             archive.flag(classList()),
             // Room to boot without a full collection.
             "-Xms64m",
+            // Kafka would start all of Log4j, only to offer its levels over JMX.
+            "-Dlog4j2.loggerContextFactory=org.apache.logging.log4j.simple.SimpleLoggerContextFactory",
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
             "-Dorg.slf4j.simpleLogger.showDateTime=true");
     List<String> command =

@@ -8,6 +8,7 @@ import io.offsetlab.internal.cluster.LocalBackend;
 import io.offsetlab.internal.journal.Tally;
 import io.offsetlab.internal.support.ClassArchive;
 import io.offsetlab.internal.support.Jvm;
+import io.offsetlab.internal.support.LeanMain;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashMap;
@@ -94,7 +95,7 @@ public final class Launcher implements AutoCloseable {
     command.add(
         Jvm.classpath(
             Stream.concat(classpath.archived().stream(), classpath.rest().stream()).toList()));
-    command.add(ChildMain.class.getName());
+    command.addAll(LeanMain.running(ChildMain.class));
     return new Child(new ProcessBuilder(command), folder, () -> archive.learn(classList));
   }
 
@@ -132,8 +133,7 @@ public final class Launcher implements AutoCloseable {
   /** Builds the archives that are missing, for the next lab's sake. */
   void buildArchives() {
     if (!Thread.currentThread().isInterrupted()) {
-      archivesUsed.stream().forEach(jars -> new ClassArchive(jars).build());
-
+      archivesUsed.forEach(jars -> new ClassArchive(jars).build());
       LocalBackend.buildArchive();
     }
   }

@@ -26,7 +26,7 @@ public final class ClassArchive {
     this.jars = jars;
     // Whole seconds, as a container image keeps no finer times.
     String identity =
-        Jvm.executable()
+        Jvm.command(256).toString()
             + Runtime.version()
             + jars.stream()
                 .map(
