@@ -1,6 +1,8 @@
+import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Properties;
 import java.util.UUID;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.NewTopic;
@@ -10,7 +12,6 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.serialization.StringDeserializer;
 import org.apache.kafka.common.serialization.StringSerializer;
-import org.apache.kafka.common.utils.AppInfoParser;
 
 /**
  * Counts the batches that auto-commit stores before the application has processed any of their
@@ -38,14 +39,20 @@ public final class NewProtocolRace {
         System.out.printf(
             "kafka-clients %s, group.protocol=%s: %d of %d batches were committed before they were"
                 + " processed%n",
-            AppInfoParser.getVersion(),
-            protocol,
-            countEarlyCommits(args[0], admin, topic, protocol),
-            BATCHES);
+            clientVersion(), protocol, countEarlyCommits(args[0], admin, topic, protocol), BATCHES);
         admin.deleteConsumerGroups(List.of(topic + protocol)).all().get();
       }
       admin.deleteTopics(List.of(topic)).all().get();
     }
+  }
+
+  /** AppInfoParser would do, but it is in another package from 4.4.0 on. */
+  private static String clientVersion() throws IOException {
+    Properties properties = new Properties();
+    try (var file = KafkaConsumer.class.getResourceAsStream("/kafka/kafka-version.properties")) {
+      properties.load(file);
+    }
+    return properties.getProperty("version");
   }
 
   private static int countEarlyCommits(String address, Admin admin, String topic, String protocol)
