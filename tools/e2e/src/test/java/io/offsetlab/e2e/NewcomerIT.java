@@ -74,7 +74,7 @@ class NewcomerIT {
     }
   }
 
-  /** -Dbinder.notebooks='.*' visits them all, which takes about half an hour. */
+  /** -Dbinder.notebooks='.*' visits them all, which takes about twenty minutes. */
   @Test
   void binderBuildsAndThenRunsOfflineOnOneCoreWithinItsMemory() throws IOException {
     Path prefix = folder.resolve("notebook-env");
