@@ -27,6 +27,7 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** Starting, stopping and dying: nothing is left behind, and the next experiment works. */
@@ -126,8 +127,12 @@ class LifecycleIT {
     }
   }
 
-  @Test
-  void aBrokerThatDiesUnaskedIsNamedAndComesBack() {
+  @ParameterizedTest
+  @CsvSource({
+    "KILL, 137: something outside the lab killed it",
+    "USR1, : something outside the lab sent it signal"
+  })
+  void aBrokerThatDiesUnaskedIsNamedAndComesBack(String signal, String cause) {
     Set<ProcessHandle> before = ProcessHandle.current().children().collect(Collectors.toSet());
     try (Lab lab = Lab.start()) {
       ProcessHandle broker =
@@ -138,9 +143,16 @@ class LifecycleIT {
               .orElseThrow();
       Experiment sabotaged =
           Loops.base(lab)
-              .fault(Fault.step("outside kill", stage -> broker.destroyForcibly()).afterRecords(3));
+              .fault(
+                  Fault.step(
+                          "outside kill",
+                          stage ->
+                              new ProcessBuilder("sh", "-c", "kill -" + signal + " " + broker.pid())
+                                  .start()
+                                  .waitFor())
+                      .afterRecords(3));
       assertThatThrownBy(sabotaged::run)
-          .hasMessageContainingAll("Broker 1 ended with status 137", "Its log is");
+          .hasMessageContainingAll("Broker 1 ended with status", cause, "Its log is");
       assertThat(Loops.base(lab).run().verdict()).isEqualTo(Verdict.CLEAN);
     }
   }

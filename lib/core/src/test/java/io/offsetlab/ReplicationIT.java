@@ -1,12 +1,16 @@
 package io.offsetlab;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatCode;
 
+import io.offsetlab.internal.cluster.Brokers;
+import io.offsetlab.internal.cluster.Topic;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.Tag;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledIfSystemProperty;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.MethodSource;
@@ -151,5 +155,19 @@ class ReplicationIT {
         base("all", 2).records(10).fault(Fault.step("power cut", Stage::powerCut).afterSends(10));
     assertThat(cut.run().lost()).hasToString("0-9");
     assertThat(cut.topicConfig("flush.messages", 1).run().verdict()).isEqualTo(Verdict.CLEAN);
+  }
+
+  /** An Admin has chosen one broker for such calls, and here that one is paused at least twice. */
+  @Test
+  void theControllerIsReachedThroughWhicheverBrokerIsLeft() {
+    Lab lab = Lab.shared(3);
+    Brokers brokers = lab.cluster().brokers();
+    Topic topic = lab.cluster().topic(base("all", 1).records(1).run().topic());
+    for (int survivor : brokers.ids()) {
+      brokers.ids().stream().filter(id -> id != survivor).forEach(brokers::pause);
+      brokers.awaitMembership();
+      assertThatCode(() -> topic.electUncleanly(1)).doesNotThrowAnyException();
+      brokers.heal();
+    }
   }
 }

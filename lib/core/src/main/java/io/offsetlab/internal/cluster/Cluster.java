@@ -24,7 +24,9 @@ import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.errors.ElectionNotNeededException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.jspecify.annotations.Nullable;
 
 /** A running Kafka, and the lab's ways to inspect and change it. */
 public final class Cluster implements AutoCloseable {
@@ -105,6 +107,11 @@ public final class Cluster implements AutoCloseable {
     Map<String, Object> config = clientConfig(backend);
     config.put(AdminClientConfig.REQUEST_TIMEOUT_MS_CONFIG, (int) requestLimit.toMillis());
     config.put(AdminClientConfig.DEFAULT_API_TIMEOUT_MS_CONFIG, (int) requestLimit.toMillis() * 2);
+    if (backend.isOwn()) {
+      // An Admin picks a broker for its calls to the controller, and keeps to it when it is paused:
+      // only a closed connection or old age makes it read the metadata again.
+      config.put(AdminClientConfig.METADATA_MAX_AGE_CONFIG, 500);
+    }
     try {
       return Admin.create(config);
     } catch (KafkaException e) {
@@ -161,7 +168,7 @@ public final class Cluster implements AutoCloseable {
         }
         lastSeen = answer;
       } catch (ExecutionException e) {
-        if (!(e.getCause() instanceof RetriableException)) {
+        if (!meansNotYet(e.getCause())) {
           throw new LabException("Could not " + action + ": " + e.getCause(), e.getCause());
         }
         lastSeen = e.getCause();
@@ -172,6 +179,12 @@ public final class Cluster implements AutoCloseable {
       }
       Await.pause(Duration.ofMillis(10));
     }
+  }
+
+  /** Kafka calls "no election is needed" retriable too, but that is its final answer. */
+  private static boolean meansNotYet(@Nullable Throwable failure) {
+    return failure instanceof RetriableException
+        && !(failure instanceof ElectionNotNeededException);
   }
 
   static <T> T awaitWatching(Backend backend, Future<T> future) throws ExecutionException {

@@ -150,6 +150,8 @@ final class KafkaProcess {
       cause = "the disk is full. Free some space under " + Folders.temporary();
     } else if (status == 137) {
       cause = "something outside the lab killed it, perhaps because memory ran out";
+    } else if (status > 128) {
+      cause = "something outside the lab sent it signal " + (status - 128);
     } else {
       cause =
           causes.isEmpty()
