@@ -1,9 +1,9 @@
 package io.offsetlab.internal.cluster;
 
+import io.offsetlab.internal.support.LeanMain;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintStream;
-import java.util.Arrays;
 
 /**
  * The main class of a broker's or tool's JVM. It ends the JVM when standard input closes, so that
@@ -27,14 +27,10 @@ public final class KafkaMain {
       Class.forName("kafka.tools.StorageTool")
           .getMethod("execute", String[].class, PrintStream.class)
           .invoke(null, format, System.out);
-      runMain("kafka.Kafka", new String[] {args[1]});
+      LeanMain.runMain("kafka.Kafka", args[1]);
     } else {
-      runMain(args[0], Arrays.copyOfRange(args, 1, args.length));
+      LeanMain.runMain(args);
     }
-  }
-
-  private static void runMain(String className, String[] args) throws ReflectiveOperationException {
-    Class.forName(className).getMethod("main", String[].class).invoke(null, (Object) args);
   }
 
   private static void haltWhenInputCloses() {

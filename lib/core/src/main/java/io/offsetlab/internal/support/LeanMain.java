@@ -30,8 +30,13 @@ public final class LeanMain {
     } catch (NoSuchFieldException ignored) {
       // A JDK that keeps it elsewhere only starts more slowly.
     }
-    Class.forName(args[0])
+    runMain(args);
+  }
+
+  /** Calls the main method of the class named first, with the rest as its arguments. */
+  public static void runMain(String... command) throws ReflectiveOperationException {
+    Class.forName(command[0])
         .getMethod("main", String[].class)
-        .invoke(null, (Object) Arrays.copyOfRange(args, 1, args.length));
+        .invoke(null, (Object) Arrays.copyOfRange(command, 1, command.length));
   }
 }
