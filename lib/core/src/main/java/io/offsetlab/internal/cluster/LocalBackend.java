@@ -19,10 +19,8 @@ import java.util.TreeMap;
 import java.util.UUID;
 import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
-import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.ApiKeys;
-import org.apache.kafka.common.protocol.Errors;
 
 /**
  * Brokers as child JVMs, in KRaft mode, on loopback. One broker is a combined node. Three get a
@@ -110,8 +108,6 @@ public final class LocalBackend implements Backend {
   private void loadClientMeanwhile() {
     Cluster.closeAtOnce(Cluster.newAdmin(this, Duration.ofSeconds(1)));
     ApiKeys.API_VERSIONS.latestVersion();
-    Errors.NONE.code();
-    ProducerConfig.configNames();
   }
 
   private static String listener(String name, int port) {
