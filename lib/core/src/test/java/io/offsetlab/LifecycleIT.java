@@ -129,8 +129,8 @@ class LifecycleIT {
 
   @ParameterizedTest
   @CsvSource({
-    "KILL, 137: something outside the lab killed it",
-    "USR1, : something outside the lab sent it signal"
+    "KILL, Broker 1 ended with status 137: something outside the lab killed it",
+    "ALRM, Broker 1 ended with status 142: something outside the lab sent it signal 14"
   })
   void aBrokerThatDiesUnaskedIsNamedAndComesBack(String signal, String cause) {
     Set<ProcessHandle> before = ProcessHandle.current().children().collect(Collectors.toSet());
@@ -151,8 +151,7 @@ class LifecycleIT {
                                   .start()
                                   .waitFor())
                       .afterRecords(3));
-      assertThatThrownBy(sabotaged::run)
-          .hasMessageContainingAll("Broker 1 ended with status", cause, "Its log is");
+      assertThatThrownBy(sabotaged::run).hasMessageContainingAll(cause, "Its log is");
       assertThat(Loops.base(lab).run().verdict()).isEqualTo(Verdict.CLEAN);
     }
   }
