@@ -10,10 +10,11 @@ import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.LinkedHashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Properties;
+import java.util.Set;
 import java.util.TreeSet;
 import java.util.stream.Stream;
 
@@ -25,43 +26,67 @@ public final class ConsumerFile {
 
   public static void applyTo(Plan plan, Path file) {
     Properties properties = read(file);
-    List<String> setAside = new ArrayList<>();
-    int taken = 0;
-    for (String key : new TreeSet<>(properties.stringPropertyNames())) {
+    Set<String> keys = new TreeSet<>(properties.stringPropertyNames());
+    List<String> prefixed = keys.stream().filter(ConsumerFile::isPrefixed).toList();
+    if (!prefixed.isEmpty()) {
+      String advice = ". Use Kafka's own names with no prefix, such as max.poll.records.";
+      throw new IllegalArgumentException("In " + file + ": Kafka ignores " + prefixed + advice);
+    }
+    Set<String> setAside = new LinkedHashSet<>();
+    Set<String> unknown = new LinkedHashSet<>();
+    for (String key : keys) {
       // A stray line, such as the rest of a wrapped login, is read as a key and may be a secret.
-      String value = properties.getProperty(key);
+      String value = properties.getProperty(key).replaceAll("^\\h+|\\h+$", "");
       if (!key.matches("[\\w.-]+")
           || (!key.contains(".")
               && (value.isBlank() || key.equals("username") || Secrets.isSecret(value)))) {
         setAside.add("a line that is no setting");
-      } else if (Secrets.isConnection(key)
-          || Secrets.isSecret(key)
-          || key.equals("group.id")
-          || key.startsWith("config.providers")) {
+      } else if (isSuppliedByLab(key)) {
         setAside.add(key);
       } else {
         try {
-          plan.consumerConfig =
-              Settings.CONSUMER.with(plan.consumerConfig, key, value.replaceAll("^\\h+|\\h+$", ""));
-          taken += Settings.CONSUMER.knows(key) ? 1 : 0;
+          plan.consumerConfig = Settings.CONSUMER.with(plan.consumerConfig, key, value);
         } catch (IllegalArgumentException e) {
           throw new IllegalArgumentException("In " + file + ": " + e.getMessage(), e);
         }
+        if (!Settings.CONSUMER.knows(key)) {
+          unknown.add(key.contains(".") ? key : "a key with no dot");
+        }
       }
     }
-    if (taken == 0 && setAside.stream().noneMatch(Settings.CONSUMER::knows)) {
+    if (keys.stream().noneMatch(Settings.CONSUMER::knows)) {
       throw new IllegalArgumentException(
-          file
-              + " holds no consumer setting. It should have lines such as max.poll.records=10, with"
-              + " no prefix.");
+          file + " holds no consumer setting. It should have lines such as max.poll.records=10.");
     }
-    if (!setAside.isEmpty()) {
-      String notice =
-          "Set aside from "
-              + file.getFileName()
-              + ", as the lab supplies addresses, group and credentials: "
-              + String.join(", ", new LinkedHashSet<>(setAside))
-              + ".";
+    String from = " from " + file.getFileName();
+    String why = ", as the lab supplies addresses, group and credentials";
+    note(plan, "Set aside" + from + why, setAside);
+    note(plan, "Passed on" + from + ", though Kafka's consumer does not know them", unknown);
+  }
+
+  private static boolean isSuppliedByLab(String key) {
+    return Secrets.isConnection(key)
+        || Secrets.isSecret(key)
+        || key.matches("group\\.id|config\\.providers.*");
+  }
+
+  /** Whether a key is under "consumer", or is a consumer's setting under no other client's name. */
+  private static boolean isPrefixed(String key) {
+    String dotted = key.replaceAll("([a-z])([A-Z])", "$1.$2").toLowerCase(Locale.ROOT);
+    List<String> words = List.of(dotted.split("[\\W_]+"));
+    boolean others = key.matches("(.*\\.)?(producer|admin|registry|monitoring\\.interceptor)\\..*");
+    for (int i = 1; i < words.size(); i++) {
+      String rest = String.join(".", words.subList(i, words.size()));
+      if (words.get(i - 1).matches("consumers?") || (!others && Settings.CONSUMER.knows(rest))) {
+        return !Settings.CONSUMER.knows(key) && !isSuppliedByLab(key);
+      }
+    }
+    return false;
+  }
+
+  private static void note(Plan plan, String what, Set<String> keys) {
+    if (!keys.isEmpty()) {
+      String notice = what + ": " + String.join(", ", keys) + ".";
       plan.notices = Stream.concat(plan.notices.stream(), Stream.of(notice)).distinct().toList();
     }
   }
@@ -72,19 +97,15 @@ public final class ConsumerFile {
       if (Files.size(file) > LARGEST_BYTES) {
         throw new IOException("it is too large for a properties file");
       }
-      properties.load(
-          new StringReader(decode(Files.readAllBytes(file)).replaceFirst("^\uFEFF", "")));
+      String text = decode(Files.readAllBytes(file));
+      properties.load(new StringReader(text.replaceAll("(?m)^\uFEFF?(\\h*export\\h+)?", "")));
     } catch (NoSuchFileException e) {
       throw new IllegalArgumentException(
           "There is no file " + file.toAbsolutePath() + ". Correct the path.", e);
     } catch (IOException | IllegalArgumentException e) {
+      String why = e.getMessage() + " (a backslash is written \\\\).";
       throw new IllegalArgumentException(
-          "Cannot read "
-              + file
-              + " as a properties file: "
-              + e.getMessage()
-              + " (a backslash is written \\\\).",
-          e);
+          "Cannot read " + file + " as a properties file: " + why, e);
     }
     return properties;
   }
