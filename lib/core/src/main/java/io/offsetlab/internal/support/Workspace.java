@@ -1,5 +1,6 @@
 package io.offsetlab.internal.support;
 
+import io.offsetlab.LabException;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.io.UncheckedIOException;
@@ -28,6 +29,9 @@ public final class Workspace implements AutoCloseable {
   }
 
   public static Workspace create() {
+    if (System.getProperty("os.name").startsWith("Windows")) {
+      throw new LabException("A lab cannot start on Windows itself. Run it inside WSL 2.");
+    }
     deleteAbandoned();
     try {
       Path folder = Files.createTempDirectory(Folders.temporary(), OWN_PREFIX);
