@@ -15,7 +15,8 @@ import java.util.function.IntSupplier;
 /** Chooses and starts a back end. */
 public final class Backends {
   private static final String SETTING = "OFFSETLAB_BACKEND";
-
+  private static final String CONNECTION_KEY =
+      "bootstrap\\.servers|client\\.dns\\.lookup|(security|sasl|ssl)\\..*|config\\.providers.*";
   private static final int PORT_ATTEMPTS = 3;
 
   private Backends() {}
@@ -36,11 +37,8 @@ public final class Backends {
       case "testcontainers" -> Cluster.start(workspace -> containers(spec), spec.brokers());
       default ->
           throw new IllegalArgumentException(
-              "There is no back end \""
-                  + backend
-                  + "\". Set "
-                  + SETTING
-                  + " to local or testcontainers.");
+              "There is no back end \"%s\". Set %s to local or testcontainers."
+                  .formatted(backend, SETTING));
     };
   }
 
@@ -78,19 +76,11 @@ public final class Backends {
   public static Map<String, String> connection(Map<?, ?> clientProperties) {
     Map<Object, Object> all = new HashMap<>(clientProperties);
     if (clientProperties instanceof Properties properties) {
-      properties
-          .stringPropertyNames()
-          .forEach(key -> all.putIfAbsent(key, properties.getProperty(key)));
+      properties.stringPropertyNames().forEach(k -> all.putIfAbsent(k, properties.getProperty(k)));
     }
     Map<String, String> connection = new HashMap<>();
-    all.forEach(
-        (key, value) -> {
-          if (key.toString()
-              .matches(
-                  "(bootstrap\\.servers|client\\.dns\\.lookup|(security|sasl|ssl)\\..*|config\\.providers.*)")) {
-            connection.put(key.toString(), text(value));
-          }
-        });
+    all.keySet().removeIf(key -> !key.toString().matches(CONNECTION_KEY));
+    all.forEach((key, value) -> connection.put(key.toString(), text(value)));
     if (connection.getOrDefault("bootstrap.servers", "").isBlank()) {
       throw new IllegalArgumentException(
           "The client properties have no bootstrap.servers. Add the cluster's address, as"

@@ -21,6 +21,7 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
+import org.apache.kafka.common.TopicPartitionInfo;
 import org.apache.kafka.common.config.ConfigResource;
 import org.jspecify.annotations.Nullable;
 
@@ -150,17 +151,12 @@ public final class Brokers {
     ListTopicsOptions all = new ListTopicsOptions().listInternal(true);
     Set<String> names =
         await("the list of topics", admin -> admin.listTopics(all).names(), answer -> true);
-    return names.stream()
-        .filter(
-            name ->
-                peek(name)
-                    .map(
-                        partitions ->
-                            partitions.stream()
-                                .anyMatch(
-                                    p -> p.leader() < 0 || p.inSync().size() < p.all().size()))
-                    .orElse(true))
-        .collect(Collectors.toSet());
+    return names.stream().filter(name -> !isInSync(name)).collect(Collectors.toSet());
+  }
+
+  private boolean isInSync(String topic) {
+    Predicate<Replicas> whole = p -> p.leader() >= 0 && p.inSync().size() >= p.all().size();
+    return peek(topic).map(partitions -> partitions.stream().allMatch(whole)).orElse(false);
   }
 
   /** Waits until the controller has fenced every broker that is down, and no other. */
@@ -196,28 +192,29 @@ public final class Brokers {
               + condition
               + ". Resume or restart one first.");
     }
-    return await(
-        condition,
-        admin -> describe(admin, topic),
-        partitions -> partitions.stream().allMatch(holds));
+    return await(condition, admin -> describe(admin, topic), all -> all.stream().allMatch(holds));
   }
 
   private static KafkaFuture<List<Replicas>> describe(Admin admin, String topic) {
     return admin
         .describeTopics(List.of(topic))
         .allTopicNames()
-        .thenApply(
-            topics ->
-                requireNonNull(topics.get(topic)).partitions().stream()
-                    .map(
-                        p ->
-                            new Replicas(
-                                p.partition(),
-                                p.leader() == null ? -1 : p.leader().id(),
-                                sorted(p.replicas()),
-                                sorted(p.isr()),
-                                sorted(p.elr())))
-                    .toList());
+        .thenApply(topics -> requireNonNull(topics.get(topic)).partitions())
+        .thenApply(partitions -> partitions.stream().map(Brokers::replicas).toList());
+  }
+
+  private static Replicas replicas(TopicPartitionInfo p) {
+    int leader = p.leader() == null ? -1 : p.leader().id();
+    return new Replicas(p.partition(), leader, sorted(p.replicas()), sorted(p.isr()), eligible(p));
+  }
+
+  /** A user's build may hand the lab a client of 3.7 or older, which cannot ask for these. */
+  private static List<Integer> eligible(TopicPartitionInfo partition) {
+    try {
+      return sorted(partition.elr());
+    } catch (NoSuchMethodError oldClient) {
+      return List.of();
+    }
   }
 
   private static List<Integer> sorted(@Nullable List<Node> nodes) {

@@ -74,15 +74,10 @@ public final class LocalBackend implements Backend {
       String direct =
           listener("CLIENT", clientPort) + "," + listener("INTERNAL", freePorts.getAsInt());
       Map<String, String> config = config(id, combined ? "broker,controller" : "broker", voters);
-      config.put(
-          "listeners",
-          direct
-              + ","
-              + listener("PROXIED", proxiedPort)
-              + (combined ? ",CONTROLLER://" + controller : ""));
-      config.put(
-          "advertised.listeners",
-          direct + "," + listener("PROXIED", network.addRoute(proxiedPort)));
+      String bound = direct + "," + listener("PROXIED", proxiedPort);
+      config.put("listeners", bound + (combined ? ",CONTROLLER://" + controller : ""));
+      String routed = listener("PROXIED", network.addRoute(proxiedPort));
+      config.put("advertised.listeners", direct + "," + routed);
       nodes.put(
           id,
           new KafkaProcess(

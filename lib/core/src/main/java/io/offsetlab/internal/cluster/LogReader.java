@@ -27,21 +27,13 @@ public final class LogReader implements AutoCloseable {
     this.cluster = cluster;
     this.topic = topic;
     Map<String, Object> config = cluster.clientConfig();
-    config.putAll(
-        Map.of(
-            "isolation.level",
-            "read_committed",
-            "auto.offset.reset",
-            "earliest",
-            "allow.auto.create.topics",
-            false,
-            "max.poll.records",
-            10_000,
-            "fetch.max.bytes",
-            4 << 20,
-            // A fetch that waits for more would hold up the next read, and close().
-            "fetch.max.wait.ms",
-            1));
+    config.put("isolation.level", "read_committed");
+    config.put("auto.offset.reset", "earliest");
+    config.put("allow.auto.create.topics", false);
+    config.put("max.poll.records", 10_000);
+    config.put("fetch.max.bytes", 4 << 20);
+    // A fetch that waits for more would hold up the next read, and close().
+    config.put("fetch.max.wait.ms", 1);
     consumer =
         new KafkaConsumer<>(config, new ByteArrayDeserializer(), new ByteArrayDeserializer());
   }
@@ -71,12 +63,8 @@ public final class LogReader implements AutoCloseable {
         if (!records.isEmpty()) {
           sinceLastRecord = new AwakeClock();
         } else if (sinceLastRecord.elapsed().compareTo(Cluster.CALL_LIMIT) > 0) {
-          throw new LabException(
-              "Could not read "
-                  + unread
-                  + " to the end within "
-                  + Words.seconds(Cluster.CALL_LIMIT)
-                  + ".");
+          String limit = Words.seconds(Cluster.CALL_LIMIT);
+          throw new LabException("Could not read " + unread + " to the end within " + limit + ".");
         }
         unread.removeIf(partition -> consumer.position(partition) >= to.get(partition.partition()));
       }
