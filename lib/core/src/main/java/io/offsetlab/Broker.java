@@ -18,22 +18,22 @@ public final class Broker {
 
   /** SIGKILL. Returns once the process is gone. */
   public void kill() {
-    lab.site().claimBrokers().kill(id);
+    lab.sharedCluster().claimBrokers().kill(id);
   }
 
   /** SIGSTOP: it keeps its connections and answers nothing, as in a long garbage collection. */
   public void pause() {
-    lab.site().claimBrokers().pause(id);
+    lab.sharedCluster().claimBrokers().pause(id);
   }
 
   /** Lets a paused broker go on. */
   public void resume() {
-    lab.site().claimBrokers().resume(id);
+    lab.sharedCluster().claimBrokers().resume(id);
   }
 
   /** Kills it if it is alive, starts it on the same port and data, and returns once it serves. */
   public void restart() {
-    lab.site().claimBrokers().restart(List.of(id));
+    lab.sharedCluster().claimBrokers().restart(List.of(id));
   }
 
   @Override

@@ -1,9 +1,9 @@
 package io.offsetlab;
 
-import io.offsetlab.internal.experiment.Observer;
 import io.offsetlab.internal.notebook.Bundle;
 import io.offsetlab.internal.notebook.Kernel;
 import io.offsetlab.internal.notebook.LiveView;
+import io.offsetlab.internal.run.Observer;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Function;

@@ -3,20 +3,21 @@ package io.offsetlab;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
-import io.offsetlab.internal.experiment.Observer;
-import io.offsetlab.internal.experiment.Trial;
 import io.offsetlab.internal.plan.ConsumerFile;
+import io.offsetlab.internal.plan.Input;
 import io.offsetlab.internal.plan.Limits;
 import io.offsetlab.internal.plan.Plan;
-import io.offsetlab.internal.plan.PlannedFault;
 import io.offsetlab.internal.plan.Settings;
-import io.offsetlab.internal.plan.SuppliedRecords;
 import io.offsetlab.internal.report.Result;
+import io.offsetlab.internal.run.Observer;
+import io.offsetlab.internal.run.Preparation;
 import io.offsetlab.internal.support.Words;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.producer.ProducerRecord;
@@ -56,11 +57,7 @@ public final class Experiment {
    * value.
    */
   public Experiment records(int count) {
-    return with(
-        next -> {
-          next.records = Limits.between("records", count, 0, Limits.RECORDS);
-          next.supplied = List.of();
-        });
+    return with(next -> next.input = Input.numbered(count));
   }
 
   /**
@@ -68,11 +65,32 @@ public final class Experiment {
    * ignored.
    */
   public Experiment records(List<? extends ProducerRecord<?, ?>> records) {
+    return with(next -> next.input = Input.of(records));
+  }
+
+  /** Another input topic, with a fixed name, so many numbered records and the same partitions. */
+  public Experiment records(String topic, int count) {
+    return withInput(topic, Input.numbered(count));
+  }
+
+  /** Another input topic, with a fixed name and your own records. */
+  public Experiment records(String topic, List<? extends ProducerRecord<?, ?>> records) {
+    return withInput(topic, Input.of(records));
+  }
+
+  private Experiment withInput(String topic, Input input) {
+    Map<String, Input> inputs = new LinkedHashMap<>(plan.otherInputs);
+    inputs.put(Limits.topicName(topic), input);
+    return with(next -> next.otherInputs = inputs);
+  }
+
+  /** Another of a program's groups to judge, on whichever inputs it reads. Each call adds one. */
+  public Experiment alsoGroup(String name) {
     return with(
-        next -> {
-          next.supplied = SuppliedRecords.copyOf(records);
-          next.records = records.size();
-        });
+        next ->
+            next.otherGroups =
+                Stream.concat(plan.otherGroups.stream(), Stream.of(Limits.text("group", name)))
+                    .toList());
   }
 
   /** The topic's partitions; 1 by default. */
@@ -99,7 +117,10 @@ public final class Experiment {
   /** A consumer setting. The rest are Kafka's defaults, except auto.offset.reset=earliest. */
   public Experiment consumerConfig(String key, Object value) {
     return with(
-        next -> next.consumerConfig = Settings.CONSUMER.with(plan.consumerConfig, key, value));
+        next -> {
+          next.consumerConfig = Settings.CONSUMER.with(plan.consumerConfig, key, value);
+          next.resetIsFromFile &= !key.equals("auto.offset.reset");
+        });
   }
 
   /** The settings in a consumer.properties. Its addresses, group and credentials are set aside. */
@@ -180,10 +201,10 @@ public final class Experiment {
 
   /** Adds a fault. */
   public Experiment fault(Fault fault) {
-    // A copy, so that one Fault given twice counts as two.
-    PlannedFault added = fault.planned().with(fault.planned().spec());
+
     return with(
-        next -> next.faults = Stream.concat(plan.faults.stream(), Stream.of(added)).toList());
+        next ->
+            next.faults = Stream.concat(plan.faults.stream(), Stream.of(fault.planned())).toList());
   }
 
   /** A step to run once the records are written, before the first process starts. */
@@ -246,8 +267,11 @@ public final class Experiment {
   }
 
   Run run(Observer observer) {
-    Trial trial = new Trial(plan, observer);
-    return new Run(Result.of(trial.run(lab.site(), arena -> new Stage(lab, arena))));
+    Preparation prepared = new Preparation(plan);
+    return new Run(
+        Result.of(
+            prepared.run(
+                lab.sharedCluster(), (step, steps) -> step.run(new Stage(lab, steps)), observer)));
   }
 
   /**
@@ -278,7 +302,7 @@ public final class Experiment {
     return "Experiment \""
         + plan.name
         + "\": "
-        + Words.count(plan.records, "record")
+        + Words.count(plan.input.count(), "record")
         + plan.faults.stream().map(fault -> ", " + fault.describe()).collect(joining());
   }
 }

@@ -2,9 +2,9 @@ package io.offsetlab;
 
 import static java.util.Objects.requireNonNull;
 
-import io.offsetlab.internal.child.FaultSpec;
-import io.offsetlab.internal.child.FaultSpec.Action;
-import io.offsetlab.internal.child.FaultSpec.Trigger;
+import io.offsetlab.internal.plan.FaultSpec;
+import io.offsetlab.internal.plan.FaultSpec.Action;
+import io.offsetlab.internal.plan.FaultSpec.Trigger;
 import io.offsetlab.internal.plan.Limits;
 import io.offsetlab.internal.plan.PlannedFault;
 import io.offsetlab.internal.support.Words;

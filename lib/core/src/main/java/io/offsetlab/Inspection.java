@@ -4,7 +4,6 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.offsetlab.internal.cluster.Brokers;
 import io.offsetlab.internal.cluster.Cluster;
-import io.offsetlab.internal.cluster.LogReader;
 import io.offsetlab.internal.cluster.Topic;
 import java.util.ArrayList;
 import java.util.Comparator;
@@ -54,14 +53,12 @@ final class Inspection {
     List<Long> starts = topic.starts(topic.partitions());
     List<Long> ends = topic.stableEnds(starts.size());
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-    try (LogReader reader = topic.reader()) {
-      reader.read(
-          starts,
-          IntStream.range(0, ends.size())
-              .mapToObj(p -> Math.min(ends.get(p), starts.get(p) + RECORDS_READ))
-              .toList(),
-          records::add);
-    }
+    topic.read(
+        starts,
+        IntStream.range(0, ends.size())
+            .mapToObj(p -> Math.min(ends.get(p), starts.get(p) + RECORDS_READ))
+            .toList(),
+        records::add);
     records.sort(
         Comparator.<ConsumerRecord<byte[], byte[]>>comparingInt(ConsumerRecord::partition)
             .thenComparingLong(ConsumerRecord::offset));

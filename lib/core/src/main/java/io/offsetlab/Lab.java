@@ -6,9 +6,9 @@ import io.offsetlab.internal.cluster.Backends;
 import io.offsetlab.internal.cluster.Cluster;
 import io.offsetlab.internal.cluster.ClusterSpec;
 import io.offsetlab.internal.cluster.KafkaTool;
-import io.offsetlab.internal.experiment.Site;
 import io.offsetlab.internal.plan.Limits;
 import io.offsetlab.internal.plan.Plan;
+import io.offsetlab.internal.run.SharedCluster;
 import io.offsetlab.internal.support.Words;
 import java.util.List;
 import java.util.Locale;
@@ -91,7 +91,7 @@ public final class Lab implements AutoCloseable {
     /** Returns once the brokers serve. */
     public Lab start() {
       Lab lab = new Lab(this::startCluster, false);
-      lab.site();
+      lab.sharedCluster();
       return lab;
     }
 
@@ -104,7 +104,7 @@ public final class Lab implements AutoCloseable {
   private final Supplier<Cluster> starter;
   private final boolean reopens;
   private final ReentrantLock lock = new ReentrantLock();
-  private @Nullable Site site;
+  private @Nullable SharedCluster shared;
   private @Nullable Thread closeOnExit;
   private boolean closed;
 
@@ -134,7 +134,7 @@ public final class Lab implements AutoCloseable {
   public static Lab shared(int brokers) {
     Builder builder = builder().brokers(brokers);
     Lab lab = SHARED.computeIfAbsent(brokers, count -> new Lab(builder::startCluster, true));
-    lab.site();
+    lab.sharedCluster();
     return lab;
   }
 
@@ -151,7 +151,7 @@ public final class Lab implements AutoCloseable {
   public static Lab connect(Map<?, ?> clientProperties) {
     Map<String, String> connection = Backends.connection(clientProperties);
     Lab lab = new Lab(() -> Backends.connect(connection), false);
-    lab.site();
+    lab.sharedCluster();
     return lab;
   }
 
@@ -213,23 +213,23 @@ public final class Lab implements AutoCloseable {
   }
 
   Cluster cluster() {
-    return site().cluster();
+    return sharedCluster().cluster();
   }
 
-  Site site() {
+  SharedCluster sharedCluster() {
     lock.lock();
     try {
-      if (site == null) {
+      if (shared == null) {
         if (closed && !reopens) {
           throw new LabException(
               "This lab is closed. Start another, or use Lab.shared(), which starts again when it"
                   + " is needed.");
         }
-        site = new Site(starter.get());
+        shared = new SharedCluster(starter.get());
         closeOnExit = new Thread(this::close, "offsetlab-close");
         Runtime.getRuntime().addShutdownHook(closeOnExit);
       }
-      return site;
+      return shared;
     } finally {
       lock.unlock();
     }
@@ -242,8 +242,8 @@ public final class Lab implements AutoCloseable {
   public void close() {
     lock.lock();
     try {
-      Site open = site;
-      site = null;
+      SharedCluster open = shared;
+      shared = null;
       closed = true;
       if (open != null) {
         open.close();
@@ -258,7 +258,7 @@ public final class Lab implements AutoCloseable {
 
   @Override
   public String toString() {
-    Site open = site;
+    SharedCluster open = shared;
     return open == null
         ? "A closed lab"
         : "A lab with "

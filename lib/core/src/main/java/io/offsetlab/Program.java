@@ -16,8 +16,8 @@ import java.util.Map;
  * Program.jar(Path.of("orders.jar")).handler("com.acme.Orders#handle")
  * }</pre>
  *
- * Every kafka-clients client in it is pointed at the lab. Shaded clients, databases and all other
- * connections are not redirected. Immutable.
+ * Every kafka-clients client in it is pointed at the lab. One that cannot be, such as a shaded one,
+ * is stopped before it connects. Databases and all other connections are not redirected. Immutable.
  */
 public final class Program {
   private final ProgramSpec spec;
@@ -28,8 +28,11 @@ public final class Program {
 
   /** As {@code java -jar} would run it. A Spring Boot jar is fine. */
   public static Program jar(Path jar) {
-    return new Program(
-        new ProgramSpec(jar.toAbsolutePath(), "", "", "", List.of(), Map.of(), List.of()));
+    return launching("-jar", jar.toAbsolutePath().toString());
+  }
+
+  private static Program launching(String... launch) {
+    return new Program(new ProgramSpec(List.of(launch), List.of(), List.of(), Map.of(), List.of()));
   }
 
   /** As {@code java -cp classpath mainClass} would run it. */
@@ -38,15 +41,7 @@ public final class Program {
       throw new IllegalArgumentException(
           "\"" + mainClass + "\" is not a class name. Give it in full, such as com.acme.Main.");
     }
-    return new Program(
-        new ProgramSpec(
-            null,
-            mainClass,
-            Limits.text("The classpath", classpath),
-            "",
-            List.of(),
-            Map.of(),
-            List.of()));
+    return launching("-cp", Limits.text("The classpath", classpath), mainClass);
   }
 
   /**
@@ -55,37 +50,37 @@ public final class Program {
    * either.
    */
   public Program handler(String method) {
-    if (!method.matches("[\\p{L}\\w$.]+#[\\p{L}\\w$]+")) {
-      throw new IllegalArgumentException(
-          "\""
-              + method
-              + "\" does not name a handler. Write class#method, such as com.acme.Orders#handle.");
+    return handlers(method);
+  }
+
+  /** Several such methods. An effect counts for the group whose consumer delivered its record. */
+  public Program handlers(String... methods) {
+    for (String method : methods) {
+      if (!method.matches("[\\p{L}\\w$.]+#[\\p{L}\\w$]+")) {
+        throw new IllegalArgumentException(
+            "\""
+                + method
+                + "\" does not name a handler. Write class#method, such as"
+                + " com.acme.Orders#handle.");
+      }
     }
     return new Program(
         new ProgramSpec(
-            spec.jar(),
-            spec.mainClass(),
-            spec.classpath(),
-            method,
-            spec.args(),
-            spec.env(),
-            spec.jvmOptions()));
+            spec.launch(), List.of(methods), spec.args(), spec.env(), spec.jvmOptions()));
   }
 
   /** The program's command-line arguments. */
   public Program args(String... args) {
     return new Program(
         new ProgramSpec(
-            spec.jar(),
-            spec.mainClass(),
-            spec.classpath(),
-            spec.handler(),
-            List.of(args),
-            spec.env(),
-            spec.jvmOptions()));
+            spec.launch(), spec.handlers(), List.of(args), spec.env(), spec.jvmOptions()));
   }
 
-  /** Adds an environment variable. The lab sets OFFSETLAB_TOPIC and OFFSETLAB_GROUP itself. */
+  /**
+   * Adds an environment variable. The lab sets OFFSETLAB_BOOTSTRAP, OFFSETLAB_TOPIC,
+   * OFFSETLAB_GROUP and OFFSETLAB_DIR itself, and replaces {@code ${NAME}} of these in variables,
+   * arguments and JVM options.
+   */
   public Program env(String name, String value) {
     if (name.isEmpty() || name.contains("=")) {
       throw new IllegalArgumentException(
@@ -95,13 +90,7 @@ public final class Program {
     env.put(name, requireNonNull(value, name));
     return new Program(
         new ProgramSpec(
-            spec.jar(),
-            spec.mainClass(),
-            spec.classpath(),
-            spec.handler(),
-            spec.args(),
-            Map.copyOf(env),
-            spec.jvmOptions()));
+            spec.launch(), spec.handlers(), spec.args(), Map.copyOf(env), spec.jvmOptions()));
   }
 
   /** Adds several environment variables. */
@@ -116,14 +105,7 @@ public final class Program {
   /** Options for its JVM, such as -Dname=value, or -Xmx1g in place of the lab's 512 MB. */
   public Program jvmOptions(String... options) {
     return new Program(
-        new ProgramSpec(
-            spec.jar(),
-            spec.mainClass(),
-            spec.classpath(),
-            spec.handler(),
-            spec.args(),
-            spec.env(),
-            List.of(options)));
+        new ProgramSpec(spec.launch(), spec.handlers(), spec.args(), spec.env(), List.of(options)));
   }
 
   ProgramSpec spec() {

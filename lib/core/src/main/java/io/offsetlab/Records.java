@@ -1,7 +1,11 @@
 package io.offsetlab;
 
+import io.offsetlab.internal.history.GroupPartition;
+import io.offsetlab.internal.history.Log;
 import io.offsetlab.internal.history.RecordSet;
+import io.offsetlab.internal.history.Setup;
 import java.util.List;
+import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,39 +14,61 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Records {
   private final RecordSet records;
+  private final Setup setup;
 
-  Records(RecordSet records) {
+  Records(RecordSet records, Setup setup) {
     this.records = records;
+    this.setup = setup;
   }
 
-  /** How many distinct records, in all partitions. */
+  /** How many distinct records, in all partitions, topics and groups. */
   public long count() {
     return records.count();
   }
 
-  /** Their offsets in one partition, ascending. */
+  /** Their offsets in one partition of the first topic and group, ascending. */
   public List<Long> offsets(int partition) {
-    return records.offsets(partition);
+    return records
+        .where(setup.first().partition(partition)::equals)
+        .withoutEpochs()
+        .ranges()
+        .stream()
+        .flatMap(range -> LongStream.range(range.first(), range.end()).boxed())
+        .toList();
   }
 
-  /** The partitions that have any, ascending. */
+  /** The partitions of the first topic and group that have any, ascending. */
   public List<Integer> partitions() {
-    return records.partitions();
+    return records.of(setup.first()).partitions().stream().map(GroupPartition::number).toList();
+  }
+
+  /** Two runs have fresh names for their first topic and group, and may still be compared. */
+  private RecordSet comparable() {
+    return records.map(
+        log -> {
+          GroupPartition at = log.partition();
+          return new Log(
+              new GroupPartition(
+                  at.topic().equals(setup.first().topic()) ? "" : at.topic(),
+                  at.group().equals(setup.first().group()) ? "" : at.group(),
+                  at.number()),
+              0);
+        });
   }
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Records that && records.equals(that.records);
+    return other instanceof Records that && comparable().equals(that.comparable());
   }
 
   @Override
   public int hashCode() {
-    return records.hashCode();
+    return comparable().hashCode();
   }
 
-  /** As ranges: "30-39", "partition 1: 4, 7-9" or "none". */
+  /** As ranges: "30-39", "partition 1: 4, 7-9", "payments in group shop: 2" or "none". */
   @Override
   public String toString() {
-    return records.toString();
+    return setup.describe(records);
   }
 }

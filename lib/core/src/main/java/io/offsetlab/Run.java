@@ -1,21 +1,25 @@
 package io.offsetlab;
 
+import io.offsetlab.internal.history.Event.Phase;
 import io.offsetlab.internal.history.Firing;
 import io.offsetlab.internal.history.History;
-import io.offsetlab.internal.journal.Kind;
+import io.offsetlab.internal.history.Reading;
+import io.offsetlab.internal.history.RecordCounts;
+import io.offsetlab.internal.history.RecordSet;
+import io.offsetlab.internal.history.Setup;
 import io.offsetlab.internal.plan.Limits;
+import io.offsetlab.internal.report.EventTable;
 import io.offsetlab.internal.report.OffsetChart;
 import io.offsetlab.internal.report.Reports;
 import io.offsetlab.internal.report.Result;
 import io.offsetlab.internal.report.Summary;
 import io.offsetlab.internal.report.Tables;
-import io.offsetlab.internal.verdict.Fate;
 import io.offsetlab.internal.verdict.Pace;
-import io.offsetlab.internal.verdict.Standing;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.knowm.xchart.XYChart;
 import tech.tablesaw.api.Table;
 
@@ -36,12 +40,41 @@ public final class Run {
     return result.name();
   }
 
+  /** The first topic. */
   public String topic() {
-    return history.setup().topic();
+    return history.setup().first().topic();
   }
 
+  /** The first group. */
   public String group() {
-    return history.setup().group();
+    return history.setup().first().group();
+  }
+
+  /** This run as far as it concerns one topic and one group. */
+  public Run of(String topic, String group) {
+    Setup setup = history.setup();
+    if (!setup.judges(new Reading(topic, group))) {
+      throw new IllegalArgumentException(
+          "This run judged the topics %s in the groups %s, not %s."
+              .formatted(setup.topics(), setup.groups(), new Reading(topic, group)));
+    }
+    return new Run(Result.of(history.only(new Reading(topic, group))));
+  }
+
+  /**
+   * What became of the records that were not processed exactly once, and why; the gravest first.
+   */
+  public List<Finding> findings() {
+    return result.judgement().outcomes().stream()
+        .map(outcome -> new Finding(outcome, history.setup()))
+        .toList();
+  }
+
+  /** What stands between this run and a proof, and what the lab saw and did not judge. */
+  public List<Finding> doubts() {
+    return result.judgement().doubts().stream()
+        .map(doubt -> new Finding(doubt.outcome(), history.setup()))
+        .toList();
   }
 
   public Verdict verdict() {
@@ -50,7 +83,7 @@ public final class Run {
 
   /** Processed at least once. */
   public Records processed() {
-    return new Records(result.judgement().processed());
+    return new Records(result.judgement().processed(), history.setup());
   }
 
   /**
@@ -83,16 +116,12 @@ public final class Run {
 
   /** Reported to the producer loop as written. */
   public Records acknowledged() {
-    return new Records(history.recordEvents().records(Kind.ACKED));
+    return new Records(history.records(Phase.ACKED), history.setup());
   }
 
   /** Reported to the producer loop as failed, whether or not the log holds them. */
   public Records failed() {
-    return new Records(
-        result
-            .judgement()
-            .records(Fate.FAILED)
-            .plus(result.judgement().records(Fate.FAILED_YET_STORED)));
+    return records(Fate.FAILED, Fate.FAILED_YET_STORED);
   }
 
   /** Reported as failed, and in the log all the same. */
@@ -110,8 +139,10 @@ public final class Run {
     return records(Fate.REORDERED);
   }
 
-  private Records records(Fate fate) {
-    return new Records(result.judgement().records(fate));
+  private Records records(Fate... fates) {
+    return new Records(
+        Stream.of(fates).map(result.judgement()::records).reduce(RecordSet.EMPTY, RecordSet::plus),
+        history.setup());
   }
 
   /**
@@ -122,7 +153,7 @@ public final class Run {
   public Snapshot atFault() {
     if (history.firings().isEmpty()) {
       throw new IllegalStateException(
-          history.unfired().isEmpty()
+          history.setup().faults().isEmpty()
               ? "This run had no fault. Add one with .fault(...)."
               : "No fault fired in this run. " + this);
     }
@@ -135,9 +166,9 @@ public final class Run {
   }
 
   private List<Snapshot> snapshots(List<Firing> firings) {
-    List<Standing> standings = Standing.at(history, firings.stream().map(Firing::time).toList());
+    List<RecordCounts> counts = history.countsAt(firings.stream().map(Firing::time).toList());
     return IntStream.range(0, firings.size())
-        .mapToObj(i -> new Snapshot(firings.get(i), standings.get(i)))
+        .mapToObj(i -> new Snapshot(firings.get(i), counts.get(i), history.setup().first()))
         .toList();
   }
 
@@ -169,17 +200,19 @@ public final class Run {
     return result.chart();
   }
 
-  /** One partition's chart, in full size. */
+  /** The chart of one partition of the first topic and group, in full size. */
   public XYChart chart(int partition) {
+    int last =
+        history.finalOffsets().stream().mapToInt(each -> each.partition().number()).max().orElse(0);
     return OffsetChart.of(
         history,
         result.judgement(),
-        Limits.between("partition", partition, 0, history.finalOffsets().size() - 1));
+        history.setup().first().partition(Limits.between("partition", partition, 0, last)));
   }
 
   /** Everything that happened: seconds, process, event, partition, offset, detail. */
   public Table events() {
-    return Tables.events(history, history.allEvents());
+    return EventTable.of(history, history.allEvents());
   }
 
   /**
@@ -198,8 +231,8 @@ public final class Run {
   }
 
   /**
-   * Fails if the verdict is lost, stuck, unavailable or inconclusive, with the offsets, cause and a
-   * saved report.
+   * Fails if a record is lost or stuck, or if that is in doubt, with the offsets, cause and a saved
+   * report.
    */
   public Run assertNoLoss() {
     if (!showsNoLoss()) {
@@ -208,18 +241,16 @@ public final class Run {
     return this;
   }
 
-  /** Fails if a record was duplicated, or if the run proves nothing. */
+  /** Fails if a record was duplicated, or if that is in doubt, whatever the verdict. */
   public Run assertNoDuplicates() {
-    if (duplicated().count() > 0 || verdict() == Verdict.INCONCLUSIVE) {
+    if (!result.judgement().provesNoDuplicates()) {
       throw failure("Expected no duplicates.");
     }
     return this;
   }
 
   boolean showsNoLoss() {
-    return verdict() == Verdict.DUPLICATED
-        || verdict() == Verdict.REORDERED
-        || verdict() == Verdict.CLEAN;
+    return result.judgement().provesNoLoss();
   }
 
   AssertionError failure(String expectation) {

@@ -2,10 +2,12 @@ package io.offsetlab;
 
 import io.offsetlab.internal.history.Firing;
 import io.offsetlab.internal.history.PartitionOffsets;
+import io.offsetlab.internal.history.Reading;
+import io.offsetlab.internal.history.RecordCounts;
 import io.offsetlab.internal.plan.Limits;
 import io.offsetlab.internal.report.Summary;
 import io.offsetlab.internal.support.Words;
-import io.offsetlab.internal.verdict.Standing;
+import java.util.List;
 import java.util.OptionalLong;
 
 /**
@@ -14,65 +16,63 @@ import java.util.OptionalLong;
  */
 public final class Snapshot {
   private final Firing firing;
-  private final Standing standing;
+  private final RecordCounts counts;
+  private final Reading first;
 
-  Snapshot(Firing firing, Standing standing) {
+  Snapshot(Firing firing, RecordCounts counts, Reading first) {
+    this.first = first;
     this.firing = firing;
-    this.standing = standing;
+    this.counts = counts;
   }
 
   /** Distinct records that had been processed. */
   public long processed() {
-    return standing.processed();
+    return counts.processed();
   }
 
   /** Distinct records that poll() had returned. */
   public long fetched() {
-    return standing.fetched();
+    return counts.fetched();
   }
 
   /** Records that had been fetched and not yet begun. */
   public long queued() {
-    return standing.queued();
+    return counts.queued();
   }
 
   /** Records that were in a worker's hands. */
   public long inProgress() {
-    return standing.inProgress();
+    return counts.inProgress();
   }
 
   /** The next offset that the group would read in a partition; empty if it had no commit. */
   public OptionalLong committed(int partition) {
-    if (firing.offsets().isEmpty()) {
-      return OptionalLong.empty();
-    }
+    List<PartitionOffsets> offsets =
+        firing.offsets().stream().filter(each -> each.partition().reading().equals(first)).toList();
     long committed =
-        firing
-            .offsets()
-            .get(Limits.between("partition", partition, 0, firing.offsets().size() - 1))
-            .committed();
+        offsets.isEmpty()
+            ? -1
+            : offsets
+                .get(Limits.between("partition", partition, 0, offsets.size() - 1))
+                .committed();
     return committed < 0 ? OptionalLong.empty() : OptionalLong.of(committed);
   }
 
   /** Log end minus committed, over all partitions. With no commit, log end minus log start. */
   public long lag() {
-    return firing.offsets().stream().mapToLong(PartitionOffsets::lag).sum();
+    return firing.lag();
   }
 
   @Override
   public String toString() {
-    return firing.fault()
-        + ": fetched "
-        + Words.number(fetched())
-        + ", processed "
-        + Words.number(processed())
-        + ", in progress "
-        + inProgress()
-        + ", queued "
-        + Words.number(queued())
-        + ", committed "
-        + Summary.committed(firing.offsets())
-        + ", lag "
-        + Words.number(lag());
+    return "%s: fetched %s, processed %s, in progress %s, queued %s, committed %s, lag %s"
+        .formatted(
+            firing.fault().describe(),
+            Words.number(fetched()),
+            Words.number(processed()),
+            inProgress(),
+            Words.number(queued()),
+            Summary.committed(firing.offsets()),
+            Words.number(lag()));
   }
 }

@@ -1,7 +1,7 @@
 package io.offsetlab;
 
 import io.offsetlab.internal.cluster.Brokers;
-import io.offsetlab.internal.experiment.Arena;
+import io.offsetlab.internal.run.Steps;
 import java.util.Arrays;
 import java.util.List;
 import java.util.stream.Collectors;
@@ -12,11 +12,11 @@ import java.util.stream.Collectors;
  */
 public final class Stage {
   private final Lab lab;
-  private final Arena arena;
+  private final Steps steps;
 
-  Stage(Lab lab, Arena arena) {
+  Stage(Lab lab, Steps steps) {
     this.lab = lab;
-    this.arena = arena;
+    this.steps = steps;
   }
 
   public Lab lab() {
@@ -24,51 +24,51 @@ public final class Stage {
   }
 
   public String topic() {
-    return arena.topic().name();
+    return steps.run.topic().name();
   }
 
   public String group() {
-    return arena.group().name();
+    return steps.run.group().name();
   }
 
   /** Writes more numbered records. */
   public void addRecords(int count) {
-    arena.addRecords(count);
+    steps.addRecords(count);
   }
 
   /** Adds so many partitions to those that the topic has. */
   public void addPartitions(int count) {
-    arena.addPartitions(count);
+    steps.addPartitions(count);
   }
 
   /** Deletes the group, and so its commits. For use between two lives of the consumer. */
   public void deleteGroup() {
-    arena.deleteGroup();
+    steps.deleteGroup();
   }
 
   /** Deletes a partition's records before an offset, as retention would. */
   public void deleteRecordsBefore(int partition, long offset) {
-    arena.deleteRecordsBefore(partition, offset);
+    steps.deleteRecordsBefore(partition, offset);
   }
 
   /** Sets the group's commit, as an operator would. The group must have no members. */
   public void commit(int partition, long offset) {
-    arena.commit(partition, offset);
+    steps.commit(partition, offset);
   }
 
   /** Waits until the broker has expired the group's commits; see offsets.retention.minutes. */
   public void awaitOffsetExpiry() {
-    arena.awaitOffsetExpiry();
+    steps.awaitOffsetExpiry();
   }
 
   /** The leader, once a running broker is one. */
   public Broker leader() {
-    return new Broker(lab, arena.replication().awaitLeader().leader());
+    return new Broker(lab, steps.replication.awaitLeader().leader());
   }
 
   /** The replicas other than the leader, by id. */
   public List<Broker> followers() {
-    Brokers.Replicas replicas = arena.replication().awaitLeader();
+    Brokers.Replicas replicas = steps.replication.awaitLeader();
     return replicas.all().stream()
         .filter(id -> id != replicas.leader())
         .map(id -> new Broker(lab, id))
@@ -77,21 +77,19 @@ public final class Stage {
 
   /** Waits until every running replica holds the first so many records. */
   public void awaitReplicated(long records) {
-    arena.replication().awaitReplicated(records);
+    steps.replication.awaitReplicated(records);
   }
 
   /** Waits until exactly these brokers are the in-sync replicas. */
   public void awaitIsr(Broker... brokers) {
-    arena
-        .replication()
-        .awaitIsr(Arrays.stream(brokers).map(Broker::id).collect(Collectors.toSet()));
+    steps.awaitIsr(Arrays.stream(brokers).map(Broker::id).collect(Collectors.toSet()));
   }
 
   /**
    * Has the controller elect a running replica of a leaderless partition, however far behind it is.
    */
   public void electUncleanly() {
-    arena.replication().electUncleanly();
+    steps.electUncleanly();
   }
 
   /**
@@ -99,6 +97,6 @@ public final class Stage {
    * known to be flushed, and starts them again.
    */
   public void powerCut() {
-    arena.replication().powerCut();
+    steps.powerCut();
   }
 }

@@ -12,8 +12,7 @@ public enum Verdict {
   /** A partition was left without a leader. That is not a loss. */
   UNAVAILABLE,
   /**
-   * The run proves nothing: a fault never fired, a record is uncertain, nothing was processed, or
-   * time ran out.
+   * Something is in doubt, as when a fault never fired or time ran out; see {@link Run#doubts()}.
    */
   INCONCLUSIVE,
   /** A record was processed, or stored, more than once. */

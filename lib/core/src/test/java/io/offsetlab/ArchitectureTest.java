@@ -1,5 +1,6 @@
 package io.offsetlab;
 
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.classes;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -9,16 +10,11 @@ import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
 import java.lang.reflect.Executable;
 import java.lang.reflect.Modifier;
-import java.util.HashSet;
 import java.util.List;
-import java.util.Set;
-import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 
-/** Data flows one way: cluster, experiment, history, verdict, report. */
+/** Each package depends only on those before it, so there is no cycle. */
 class ArchitectureTest {
   private static final JavaClasses LIBRARY =
       new ClassFileImporter()
@@ -27,38 +23,68 @@ class ArchitectureTest {
               location -> !location.contains("shaded") && !location.contains("/internal/agent/"))
           .importPackages("io.offsetlab");
 
-  @ParameterizedTest(name = "{0} touches only {1}")
-  @CsvSource({
-    "support, ''",
-    "journal, ''",
-    "child, journal agent",
-    "cluster, support",
-    "shipping, support child",
-    "plan, support journal child",
-    "history, support journal",
-    "experiment, support journal child agent cluster shipping plan history",
-    "verdict, support journal history",
-    "report, support journal history verdict",
-    "notebook, support journal history experiment report"
-  })
-  void eachPackageTouchesOnlyThoseBeforeIt(String name, String allowed) {
-    Set<String> names = new HashSet<>(List.of(allowed.split(" ")));
-    names.add(name);
-    Set<String> touched = new TreeSet<>();
-    LIBRARY.stream()
-        .filter(type -> type.getPackageName().equals("io.offsetlab.internal." + name))
-        .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
-        .map(dependency -> dependency.getTargetClass().getBaseComponentType().getPackageName())
-        .filter(target -> target.startsWith("io.offsetlab.internal."))
-        .forEach(target -> touched.add(target.substring("io.offsetlab.internal.".length())));
-    assertThat(touched).isNotEmpty().isSubsetOf(names);
+  private static final List<String> ORDER =
+      List.of(
+          "support",
+          "plan",
+          "history",
+          "verdict",
+          "report",
+          "journal",
+          "probe",
+          "shipping",
+          "wire",
+          "cluster",
+          "subject",
+          "witness",
+          "run",
+          "notebook");
+
+  @Test
+  void eachPackageDependsOnlyOnThoseBeforeIt() {
+    String prefix = "io.offsetlab.internal.";
+    for (var type : LIBRARY.that(resideInAPackage("..internal.."))) {
+      int place = ORDER.indexOf(type.getPackageName().substring(prefix.length()));
+      assertThat(place).as("the place of %s", type.getPackageName()).isNotNegative();
+      assertThat(
+              type.getDirectDependenciesFromSelf().stream()
+                  .map(
+                      dependency ->
+                          dependency.getTargetClass().getBaseComponentType().getPackageName())
+                  .filter(target -> target.startsWith(prefix) && !target.endsWith(".agent"))
+                  .map(target -> target.substring(prefix.length())))
+          .as("what %s depends on", type.getName())
+          .isSubsetOf(ORDER.subList(0, place + 1));
+    }
   }
 
   @Test
-  void theChildKnowsOnlyKafkaClientsAndTheJournal() {
+  void internalsKnowOnlyTheFacadesCallbacksAndPlainValues() {
+    assertThat(
+            LIBRARY.that(resideInAPackage("..internal..")).stream()
+                .flatMap(type -> type.getDirectDependenciesFromSelf().stream())
+                .map(dependency -> dependency.getTargetClass().getBaseComponentType())
+                .filter(target -> target.getPackageName().equals("io.offsetlab"))
+                .map(target -> target.getSimpleName()))
+        .isNotEmpty()
+        .isSubsetOf(
+            "ConsumerLoop",
+            "ProducerLoop",
+            "Work",
+            "Effect",
+            "Feed",
+            "Step",
+            "Verdict",
+            "Fate",
+            "Cause",
+            "LabException");
+  }
+
+  @Test
+  void theProbeNeedsOnlyTheJdkAndKafkaClients() {
     classes()
         .that()
-        .resideInAPackage("..internal.child")
+        .resideInAnyPackage("..internal.probe", "..internal.journal", "..internal.history")
         .should()
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
@@ -66,9 +92,12 @@ class ArchitectureTest {
             "org.jspecify..",
             "org.apache.kafka..",
             "io.offsetlab",
-            "..internal.child",
-            "..internal.journal",
-            "..internal.agent",
+            "..probe",
+            "..journal",
+            "..history",
+            "..plan",
+            "..support",
+            "..agent",
             "")
         .check(LIBRARY);
   }

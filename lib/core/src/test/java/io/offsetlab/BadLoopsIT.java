@@ -6,10 +6,11 @@ import static io.offsetlab.Loops.eachBatch;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.offsetlab.internal.experiment.Observer;
+import io.offsetlab.internal.run.Observer;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CountDownLatch;
@@ -70,9 +71,10 @@ class BadLoopsIT {
                 (consumer, work) -> {
                   consumer.subscribe(List.of(work.topic()));
                   new CountDownLatch(1).await();
-                });
+                })
+            .timeLimit(Duration.ofSeconds(8));
     assertThatThrownBy(experiment::run)
-        .hasMessageContainingAll("never polled", "CountDownLatch.await");
+        .hasMessageContainingAll("never polled in 8 s, its timeLimit", "CountDownLatch.await");
   }
 
   @Test

@@ -2,13 +2,11 @@ package io.offsetlab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
-import io.offsetlab.internal.cluster.Ports;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Folders;
 import java.nio.file.Path;
@@ -20,6 +18,7 @@ import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import io.offsetlab.internal.support.Ports;
 
 /** A newcomer's first visit, in Chromium. The screenshots go to target/screenshots. */
 class BrowserIT {

@@ -2,7 +2,6 @@ package io.offsetlab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
-
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -11,7 +10,6 @@ import io.offsetlab.Lab;
 import io.offsetlab.Run;
 import io.offsetlab.internal.cluster.KafkaJars;
 import io.offsetlab.internal.cluster.KafkaMain;
-import io.offsetlab.internal.cluster.Ports;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Jvm;
 import java.io.File;
@@ -30,6 +28,7 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import io.offsetlab.internal.support.Ports;
 
 /** What can be checked of the Docker and workflow files with no Docker engine. */
 class DockerFilesIT {

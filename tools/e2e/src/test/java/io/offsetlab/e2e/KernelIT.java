@@ -1,8 +1,6 @@
 package io.offsetlab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
-
-import io.offsetlab.internal.cluster.Ports;
 import io.offsetlab.internal.support.Await;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -11,6 +9,7 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import io.offsetlab.internal.support.Ports;
 
 /** What a reader may do to kernels, short of a browser. */
 class KernelIT {

@@ -1,5 +1,6 @@
 package io.offsetlab.internal.agent;
 
+import java.net.InetSocketAddress;
 import java.util.Map;
 import net.bytebuddy.asm.Advice;
 import net.bytebuddy.implementation.bytecode.assign.Assigner.Typing;
@@ -25,8 +26,34 @@ final class Advices {
 
   static final class ConsumerCreated {
     @Advice.OnMethodExit
-    static void exit(@Advice.This Object consumer) {
-      Agent.probe().consumerCreated(consumer);
+    static void exit(@Advice.This Object consumer, @Advice.Argument(0) Object configuration) {
+      Agent.probe().consumerCreated(consumer, configuration);
+    }
+  }
+
+  /** The one method through which every Kafka client opens a connection. */
+  static final class Connecting {
+    @Advice.OnMethodEnter
+    static void enter(
+        @Advice.Origin("#t") String selector, @Advice.Argument(1) InetSocketAddress address) {
+      Agent.probe().connecting(selector, address);
+    }
+  }
+
+  static final class ProducerCall {
+    @Advice.OnMethodExit
+    static void exit(@Advice.Return(typing = Typing.DYNAMIC) @Nullable Object result) {
+      Agent.probe().producerReturned(result);
+    }
+  }
+
+  static final class ShareConsumerCreated {
+    @Advice.OnMethodEnter
+    static void enter() {
+      Agent.probe()
+          .refuse(
+              "The program uses a share consumer, which the lab cannot judge: a share group has no"
+                  + " commits.");
     }
   }
 
@@ -44,9 +71,9 @@ final class Advices {
         @Advice.This Object consumer,
         @Advice.Origin("#m") String method,
         @Advice.AllArguments Object[] arguments,
-        @Advice.Return(typing = Typing.DYNAMIC) @Nullable Object result,
+        @Advice.Return(typing = Typing.DYNAMIC, readOnly = false) @Nullable Object result,
         @Advice.Thrown @Nullable Throwable failure) {
-      Agent.probe().consumerReturned(consumer, method, arguments, result, failure);
+      result = Agent.probe().consumerReturned(consumer, method, arguments, result, failure);
     }
   }
 
@@ -94,18 +121,22 @@ final class Advices {
     @Advice.OnMethodEnter
     static boolean enter(
         @Advice.This(optional = true) @Nullable Object receiver,
+        @Advice.Origin("#m") String method,
         @Advice.AllArguments Object[] arguments) {
-      boolean watched = Agent.isHandler(receiver);
-      if (watched) {
-        Agent.probe().handlerEntered(arguments);
+      String handler = Agent.handlerOf(receiver, method);
+      if (handler != null) {
+        Agent.probe().handlerEntered(handler, arguments);
       }
-      return watched;
+      return handler != null;
     }
 
     @Advice.OnMethodExit(onThrowable = Throwable.class)
-    static void exit(@Advice.Enter boolean watched, @Advice.Thrown @Nullable Throwable failure) {
+    static void exit(
+        @Advice.Enter boolean watched,
+        @Advice.Return(typing = Typing.DYNAMIC) @Nullable Object result,
+        @Advice.Thrown @Nullable Throwable failure) {
       if (watched) {
-        Agent.probe().handlerLeft(failure);
+        Agent.probe().handlerLeft(result, failure);
       }
     }
   }

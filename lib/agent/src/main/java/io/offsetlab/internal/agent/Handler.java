@@ -1,7 +1,9 @@
 package io.offsetlab.internal.agent;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -38,8 +40,8 @@ final class Handler {
         }
       };
 
-  Handler(Probe probe) {
-    String[] parts = probe.handler().split("#", 2);
+  Handler(Probe probe, String name) {
+    String[] parts = name.split("#", 2);
     this.probe = probe;
     this.className = parts[0];
     this.methodName = parts[1];
@@ -47,6 +49,17 @@ final class Handler {
 
   String methodName() {
     return methodName;
+  }
+
+  @Override
+  public String toString() {
+    return className + "#" + methodName;
+  }
+
+  /** True if a class file's constant pool, read as Latin-1, holds the method's name. */
+  boolean isNamedIn(String classFile) {
+    byte[] name = methodName.getBytes(UTF_8);
+    return classFile.contains((char) name.length + new String(name, StandardCharsets.ISO_8859_1));
   }
 
   /** A nested class may be written with a dot. */
@@ -89,7 +102,7 @@ final class Handler {
               .toList();
       probe.refuse(
           "The handler "
-              + probe.handler()
+              + this
               + " does not exist: "
               + className
               + " has no method "

@@ -1,5 +1,7 @@
 package io.offsetlab.internal.agent;
 
+import java.net.InetSocketAddress;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -8,8 +10,8 @@ import org.jspecify.annotations.Nullable;
  * Objects.
  */
 public interface Probe {
-  /** The handler to watch, as class#method. */
-  String handler();
+  /** The handlers to watch, as class#method. */
+  List<String> handlers();
 
   /** Says why the program cannot be watched, and ends it. */
   void refuse(String reason);
@@ -20,13 +22,21 @@ public interface Probe {
    */
   Map<?, ?> configure(Object definition, Map<?, ?> settings);
 
-  void consumerCreated(Object consumer);
+  /** A client, whose network code is the class {@code selector}, is about to connect. */
+  void connecting(String selector, InetSocketAddress address);
+
+  void consumerCreated(Object consumer, Object configuration);
+
+  /**
+   * A producer's send() has returned a future, or a method that awaits the answers has returned.
+   */
+  void producerReturned(@Nullable Object result);
 
   /** A public method of KafkaConsumer begins. */
   void consumerCalled(Object consumer, String method, @Nullable Object[] arguments);
 
-  /** A public method of KafkaConsumer ends. */
-  void consumerReturned(
+  /** A public method of KafkaConsumer ends, and returns what this does. */
+  @Nullable Object consumerReturned(
       Object consumer,
       String method,
       @Nullable Object[] arguments,
@@ -46,8 +56,8 @@ public interface Probe {
   void parsed(@Nullable Object source, @Nullable Object result);
 
   /** The handler begins. May throw, to inject a fault. */
-  void handlerEntered(@Nullable Object[] arguments);
+  void handlerEntered(String handler, @Nullable Object[] arguments);
 
   /** The handler ends. May throw, to inject a fault. */
-  void handlerLeft(@Nullable Throwable failure);
+  void handlerLeft(@Nullable Object result, @Nullable Throwable failure);
 }

@@ -1,6 +1,5 @@
 package io.offsetlab.internal.agent;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static net.bytebuddy.matcher.ElementMatchers.isAbstract;
 import static net.bytebuddy.matcher.ElementMatchers.isBridge;
 import static net.bytebuddy.matcher.ElementMatchers.isConstructor;
@@ -8,9 +7,11 @@ import static net.bytebuddy.matcher.ElementMatchers.isPublic;
 import static net.bytebuddy.matcher.ElementMatchers.named;
 import static net.bytebuddy.matcher.ElementMatchers.namedOneOf;
 import static net.bytebuddy.matcher.ElementMatchers.not;
+import static net.bytebuddy.matcher.ElementMatchers.takesArgument;
 import static net.bytebuddy.matcher.ElementMatchers.takesArguments;
 
 import java.lang.instrument.ClassFileTransformer;
+import java.net.InetSocketAddress;
 import java.nio.charset.StandardCharsets;
 import java.security.ProtectionDomain;
 import java.util.ArrayList;
@@ -35,6 +36,7 @@ import org.jspecify.annotations.Nullable;
  */
 final class Weaver implements ClassFileTransformer {
   private static final String KAFKA = "org.apache.kafka.";
+  private static final String CONFIG = KAFKA + "common.config.AbstractConfig";
   private static final Set<String> JSON_PARSERS =
       Set.of(
           "com.fasterxml.jackson.databind.ObjectMapper",
@@ -46,21 +48,16 @@ final class Weaver implements ClassFileTransformer {
   private record Weave(Class<?> advice, ElementMatcher<? super MethodDescription> methods) {}
 
   private final Probe probe;
-  private final Handler handler;
+  private final List<Handler> handlers;
   private final ClassLoader labsLoader;
-
-  /** The handler's name as a class file's constant pool holds it. */
-  private final String pooledName;
 
   private final Set<ClassLoader> searched =
       Collections.synchronizedSet(Collections.newSetFromMap(new WeakHashMap<>()));
 
-  Weaver(Probe probe, Handler handler, ClassLoader labsLoader) {
-    byte[] name = handler.methodName().getBytes(UTF_8);
+  Weaver(Probe probe, List<Handler> handlers, ClassLoader labsLoader) {
     this.probe = probe;
-    this.handler = handler;
+    this.handlers = handlers;
     this.labsLoader = labsLoader;
-    this.pooledName = (char) name.length + new String(name, StandardCharsets.ISO_8859_1);
   }
 
   @Override
@@ -70,8 +67,8 @@ final class Weaver implements ClassFileTransformer {
       @Nullable Class<?> redefined,
       @Nullable ProtectionDomain domain,
       byte[] bytes) {
-    if (loader == null
-        || internalName == null
+    if (internalName == null
+        || (loader == null && !internalName.startsWith("org/apache/kafka/"))
         || loader == labsLoader
         || loader == ClassLoader.getPlatformClassLoader()
         || internalName.startsWith("jdk/")) {
@@ -88,26 +85,36 @@ final class Weaver implements ClassFileTransformer {
     }
   }
 
-  private byte @Nullable [] weave(ClassLoader loader, String name, byte[] bytes) {
-    if (searched.add(loader)) {
-      handler.lookIn(TypePool.Default.of(loader));
+  private byte @Nullable [] weave(@Nullable ClassLoader loader, String name, byte[] bytes) {
+    if (loader != null && searched.add(loader)) {
+      handlers.forEach(handler -> handler.lookIn(TypePool.Default.of(loader)));
     }
     List<Weave> weaves = new ArrayList<>(byName(name));
-    boolean namesHandler =
-        !name.startsWith(KAFKA)
-            && new String(bytes, StandardCharsets.ISO_8859_1).contains(pooledName);
-    if (weaves.isEmpty() && !namesHandler) {
+    String text = name.startsWith(KAFKA) ? "" : new String(bytes, StandardCharsets.ISO_8859_1);
+    List<Handler> mentioned = handlers.stream().filter(handler -> handler.isNamedIn(text)).toList();
+    if (weaves.isEmpty() && mentioned.isEmpty()) {
       return null;
     }
     ClassFileLocator locator =
         new ClassFileLocator.Compound(
             ClassFileLocator.Simple.of(name, bytes), ClassFileLocator.ForClassLoader.of(loader));
     TypeDescription type = TypePool.Default.WithLazyResolution.of(locator).describe(name).resolve();
-    if (namesHandler && handler.mayBeIn(type)) {
+    if (name.equals(CONFIG)
+        && type.getDeclaredMethods().filter(weaves.get(0).methods()).isEmpty()) {
+      probe.refuse(
+          "The program's kafka-clients is too old for the lab to redirect, so it was not allowed to"
+              + " connect. Versions 3.x and 4.x are supported.");
+    }
+    String[] methods =
+        mentioned.stream()
+            .filter(handler -> handler.mayBeIn(type))
+            .map(Handler::methodName)
+            .toArray(String[]::new);
+    if (methods.length > 0) {
       weaves.add(
           new Weave(
               Advices.HandlerCall.class,
-              named(handler.methodName()).and(not(isAbstract())).and(not(isBridge()))));
+              namedOneOf(methods).and(not(isAbstract())).and(not(isBridge()))));
     }
     if (weaves.isEmpty()) {
       return null;
@@ -124,13 +131,26 @@ final class Weaver implements ClassFileTransformer {
 
   private List<Weave> byName(String name) {
     return switch (name) {
-      case KAFKA + "common.config.AbstractConfig" ->
+      case KAFKA + "clients.producer.KafkaProducer" ->
+          List.of(
+              new Weave(
+                  Advices.ProducerCall.class,
+                  isPublic()
+                      .and(
+                          namedOneOf("flush", "close", "commitTransaction")
+                              .or(named("send").and(takesArguments(2))))));
+      case KAFKA + "clients.consumer.KafkaShareConsumer" ->
+          List.of(new Weave(Advices.ShareConsumerCreated.class, isConstructor()));
+      case CONFIG ->
           List.of(new Weave(Advices.Configuration.class, isConstructor().and(takesArguments(4))));
       case KAFKA + "clients.consumer.ConsumerRecord" ->
           List.of(new Weave(Advices.ValueRead.class, named("value")));
       case KAFKA + "clients.consumer.KafkaConsumer" ->
           List.of(
-              new Weave(Advices.ConsumerCreated.class, isConstructor()),
+              new Weave(
+                  Advices.ConsumerCreated.class,
+                  isConstructor()
+                      .and(takesArgument(0, named(KAFKA + "clients.consumer.ConsumerConfig")))),
               new Weave(
                   Advices.ConsumerCall.class,
                   isPublic()
@@ -148,6 +168,13 @@ final class Weaver implements ClassFileTransformer {
               new Weave(Advices.Committed.class, named("onCommit")),
               new Weave(Advices.NeverEmpty.class, named("isEmpty")));
       default -> {
+        // By its end, as a shaded client must not connect either.
+        if (name.endsWith(".common.network.Selector")) {
+          yield List.of(
+              new Weave(
+                  Advices.Connecting.class,
+                  named("connect").and(takesArgument(1, InetSocketAddress.class))));
+        }
         if (JSON_PARSERS.contains(name)) {
           yield List.of(
               new Weave(
@@ -156,7 +183,7 @@ final class Weaver implements ClassFileTransformer {
                       .and(namedOneOf("readValue", "readTree", "fromJson"))
                       .and(not(takesArguments(0)))));
         }
-        yield handler.takes(name)
+        yield handlers.stream().anyMatch(handler -> handler.takes(name))
             ? List.of(new Weave(Advices.Constructed.class, isConstructor()))
             : List.of();
       }

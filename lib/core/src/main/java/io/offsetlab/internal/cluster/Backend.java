@@ -1,6 +1,7 @@
 package io.offsetlab.internal.cluster;
 
 import io.offsetlab.LabException;
+import io.offsetlab.internal.wire.FaultyNetwork;
 import java.nio.file.Path;
 import java.util.Map;
 import java.util.Optional;

@@ -3,6 +3,7 @@ package io.offsetlab.internal.cluster;
 import static java.util.stream.Collectors.joining;
 
 import io.offsetlab.LabException;
+import io.offsetlab.internal.support.Ports;
 import java.net.BindException;
 import java.util.Collection;
 import java.util.HashMap;

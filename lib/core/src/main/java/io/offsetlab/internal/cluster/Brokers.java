@@ -3,6 +3,7 @@ package io.offsetlab.internal.cluster;
 import static java.util.Objects.requireNonNull;
 
 import io.offsetlab.LabException;
+import io.offsetlab.internal.history.Event.Alteration;
 import io.offsetlab.internal.support.Await;
 import java.time.Duration;
 import java.util.Collection;
@@ -14,6 +15,8 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.BiConsumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.stream.Collectors;
@@ -45,7 +48,8 @@ public final class Brokers {
   private final Backend backend;
   private final List<Integer> ids;
   private final Map<Integer, State> states = new ConcurrentHashMap<>();
-  private final List<java.util.function.Consumer<String>> listeners = new CopyOnWriteArrayList<>();
+  private final List<BiConsumer<Alteration, Integer>> listeners = new CopyOnWriteArrayList<>();
+  private final AtomicInteger disturbances = new AtomicInteger();
   private volatile long trustedFrom = System.nanoTime();
   private volatile boolean disturbed;
   private @Nullable Admin impatientAdmin;
@@ -64,8 +68,17 @@ public final class Brokers {
     return states.get(id) == State.RUNNING;
   }
 
-  /** Tells {@code listener} of each fault, in words, until the returned action is run. */
-  public Runnable listen(java.util.function.Consumer<String> listener) {
+  public boolean allRunning() {
+    return ids.stream().allMatch(this::isRunning);
+  }
+
+  /** Grows whenever a broker goes or comes back. */
+  public int disturbances() {
+    return disturbances.get();
+  }
+
+  /** Tells {@code listener} of each change to a broker, until the returned action is run. */
+  public Runnable listen(BiConsumer<Alteration, Integer> listener) {
     listeners.add(listener);
     return () -> listeners.remove(listener);
   }
@@ -73,7 +86,7 @@ public final class Brokers {
   public synchronized void kill(int id) {
     if (states.get(id) != State.KILLED) {
       backend.kill(id);
-      changed(id, State.KILLED, "killed");
+      changed(id, State.KILLED, Alteration.BROKER_KILLED);
     }
   }
 
@@ -81,7 +94,7 @@ public final class Brokers {
     refuseIfKilled(id, "paused");
     if (isRunning(id)) {
       backend.pause(id);
-      changed(id, State.PAUSED, "paused");
+      changed(id, State.PAUSED, Alteration.BROKER_PAUSED);
     }
   }
 
@@ -90,7 +103,7 @@ public final class Brokers {
     if (!backend.isOwn() || !isRunning(id)) {
       trustedFrom = System.nanoTime() + STALE_AFTER_RESUME.toNanos();
       backend.resume(id);
-      changed(id, State.RUNNING, "resumed");
+      changed(id, State.RUNNING, Alteration.BROKER_RESUMED);
     }
   }
 
@@ -109,7 +122,7 @@ public final class Brokers {
     restarted.forEach(this::kill);
     for (int id : restarted) {
       backend.relaunch(id);
-      changed(id, State.RUNNING, "restarted");
+      changed(id, State.RUNNING, Alteration.BROKER_RESTARTED);
     }
     restarted.forEach(this::awaitAnswerFrom);
   }
@@ -123,10 +136,11 @@ public final class Brokers {
         answer -> true);
   }
 
-  private void changed(int id, State state, String what) {
+  private void changed(int id, State state, Alteration what) {
     states.put(id, state);
     disturbed = true;
-    listeners.forEach(listener -> listener.accept("broker " + id + " " + what));
+    disturbances.incrementAndGet();
+    listeners.forEach(listener -> listener.accept(what, id));
   }
 
   /** Brings back every broker that is down, and waits until every replica is in sync. */

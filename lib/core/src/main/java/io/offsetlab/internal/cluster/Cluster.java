@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
@@ -21,11 +22,18 @@ import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AdminClientConfig;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.ListTransactionsOptions;
+import org.apache.kafka.clients.admin.TransactionListing;
+import org.apache.kafka.clients.admin.TransactionState;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
+import org.apache.kafka.clients.producer.ProducerConfig;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.Node;
 import org.apache.kafka.common.errors.ElectionNotNeededException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /** A running Kafka, and the lab's ways to inspect and change it. */
@@ -210,6 +218,9 @@ public final class Cluster implements AutoCloseable {
    * Deletes topics and empty groups. One that is not there, or a group still in use, is left alone.
    */
   public void deleteAll(List<String> topics, List<String> groups) {
+    if (topics.isEmpty() && groups.isEmpty()) {
+      return;
+    }
     List<KafkaFuture<Void>> calls =
         new ArrayList<>(admin.deleteConsumerGroups(groups).deletedGroups().values());
     calls.addAll(admin.deleteTopics(topics).topicNameValues().values());
@@ -218,6 +229,33 @@ public final class Cluster implements AutoCloseable {
         awaitWatching(backend, call);
       } catch (ExecutionException ignored) {
         // Tidying up is no reason to fail a run.
+      }
+    }
+  }
+
+  public Set<String> topicNames() {
+    return ask("list the topics", client -> client.listTopics().names());
+  }
+
+  // listGroups() replaces it, but a user's build may hand the lab a 3.x client without that.
+  @SuppressWarnings("removal")
+  public List<String> groupNames() {
+    return ask("list the groups", client -> client.listConsumerGroups().all()).stream()
+        .map(group -> group.groupId())
+        .toList();
+  }
+
+  /** Fences each producer that has a transaction open, as its successor would. */
+  public void abortOpenTransactions() {
+    ListTransactionsOptions open =
+        new ListTransactionsOptions().filterStates(List.of(TransactionState.ONGOING));
+    for (TransactionListing transaction :
+        ask("list the transactions", client -> client.listTransactions(open).all())) {
+      Map<String, Object> config = clientConfig();
+      config.put(ProducerConfig.TRANSACTIONAL_ID_CONFIG, transaction.transactionalId());
+      try (Producer<byte[], byte[]> successor =
+          new KafkaProducer<>(config, new ByteArraySerializer(), new ByteArraySerializer())) {
+        successor.initTransactions();
       }
     }
   }

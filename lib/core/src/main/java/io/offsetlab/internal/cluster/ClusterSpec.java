@@ -72,6 +72,7 @@ public record ClusterSpec(
     config.put("transaction.state.log.num.partitions", "1");
     config.put("transaction.state.log.replication.factor", replicas);
     config.put("transaction.state.log.min.isr", Integer.toString(Math.min(2, brokers)));
+    config.put("transaction.abort.timed.out.transaction.cleanup.interval.ms", "1000");
     config.put("group.initial.rebalance.delay.ms", "0");
     config.put("group.consumer.assignment.interval.ms", "0");
     config.put("group.consumer.heartbeat.interval.ms", "200");

@@ -8,6 +8,7 @@ import com.github.dockerjava.api.model.PortBinding;
 import com.github.dockerjava.api.model.Ports.Binding;
 import io.offsetlab.LabException;
 import io.offsetlab.internal.support.Await;
+import io.offsetlab.internal.support.Ports;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Arrays;

@@ -1,13 +1,15 @@
 package io.offsetlab.internal.cluster;
 
+import static java.util.stream.Collectors.toSet;
+
 import io.offsetlab.LabException;
+import io.offsetlab.internal.history.Event.Members;
 import io.offsetlab.internal.support.Await;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.stream.Collectors;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
@@ -18,8 +20,6 @@ import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
 /** One consumer group, as its coordinator sees it. */
 public final class Group {
-  /** The ids of a group's members, and whether no rebalance is under way. */
-  public record Membership(Set<String> members, boolean stable) {}
 
   private final Cluster cluster;
   private final String name;
@@ -61,16 +61,14 @@ public final class Group {
 
   // groupState() replaces state(), but a user's build may hand the lab a 3.x client without it.
   @SuppressWarnings("removal")
-  public Membership membership() {
+  public Members members() {
     return describe()
         .map(
             group ->
-                new Membership(
-                    group.members().stream()
-                        .map(MemberDescription::consumerId)
-                        .collect(Collectors.toSet()),
+                new Members(
+                    group.members().stream().map(MemberDescription::consumerId).collect(toSet()),
                     group.state().toString().equals("Stable")))
-        .orElse(new Membership(Set.of(), false));
+        .orElse(new Members(Set.of(), false));
   }
 
   private Optional<ConsumerGroupDescription> describe() {
@@ -96,7 +94,7 @@ public final class Group {
   }
 
   private boolean removeAllMembersOnce() {
-    if (membership().members().isEmpty()) {
+    if (members().ids().isEmpty()) {
       return true;
     }
     try {
@@ -108,11 +106,11 @@ public final class Group {
                   .all());
     } catch (LabException | IllegalArgumentException e) {
       // A member may leave by itself between the look and the call, which then fails.
-      if (!membership().members().isEmpty()) {
+      if (!members().ids().isEmpty()) {
         throw e;
       }
     }
-    return membership().members().isEmpty();
+    return members().ids().isEmpty();
   }
 
   /**

@@ -73,6 +73,8 @@ public final class KafkaJars {
     List<Path> classpath = new ArrayList<>(all());
     classpath.add(Jvm.origin(KafkaMain.class).orElseThrow());
     List<String> command = Jvm.command(heapMegabytes);
+    // Kafka puts names into capitals by the locale's rules, which in Turkish spoil them.
+    command.addAll(List.of("-Duser.language=en", "-Duser.country=US"));
     command.addAll(flags);
     command.addAll(List.of("-cp", Jvm.classpath(classpath)));
     command.addAll(LeanMain.running(KafkaMain.class));

@@ -17,17 +17,17 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
-/** Reads stretches of a topic as a read_committed consumer sees them, without joining any group. */
-public final class LogReader implements AutoCloseable {
+/** Reads stretches of a topic, without joining any group. */
+final class LogReader implements AutoCloseable {
   private final Cluster cluster;
   private final Topic topic;
   private final KafkaConsumer<byte[], byte[]> consumer;
 
-  LogReader(Cluster cluster, Topic topic) {
+  LogReader(Cluster cluster, Topic topic, boolean committedOnly) {
     this.cluster = cluster;
     this.topic = topic;
     Map<String, Object> config = cluster.clientConfig();
-    config.put("isolation.level", "read_committed");
+    config.put("isolation.level", committedOnly ? "read_committed" : "read_uncommitted");
     config.put("auto.offset.reset", "earliest");
     config.put("allow.auto.create.topics", false);
     config.put("max.poll.records", 10_000);

@@ -10,6 +10,7 @@ import java.util.HashMap;
 import java.util.Iterator;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -17,6 +18,7 @@ import java.util.concurrent.atomic.AtomicReference;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.NewPartitions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
@@ -66,7 +68,7 @@ public final class Topic {
   }
 
   public boolean exists() {
-    return cluster.ask("list the topics", admin -> admin.listTopics().names()).contains(name);
+    return cluster.topicNames().contains(name);
   }
 
   /** Deletes the topic if it exists, and returns once it is no longer listed. */
@@ -139,7 +141,29 @@ public final class Topic {
     return offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_COMMITTED);
   }
 
+  /** The ends, unless a partition has had a second leader. */
+  public Optional<List<Long>> endsOfFirstEpoch(int partitions) {
+    var ends = lookUp(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
+    return Optional.of(ends.stream().map(end -> end.offset()).toList())
+        .filter(all -> ends.stream().allMatch(end -> end.leaderEpoch().orElse(-1) == 0));
+  }
+
+  /** Waits for longer than a transaction's default timeout. */
+  public void awaitNoOpenTransaction() {
+    List<Long> ends = ends(partitions());
+    Await.value(
+        "the open transactions in " + name + " to end",
+        Duration.ofSeconds(90),
+        () -> stableEnds(ends.size()),
+        stable -> IntStream.range(0, ends.size()).allMatch(p -> stable.get(p) >= ends.get(p)));
+  }
+
   private List<Long> offsets(int partitions, OffsetSpec which, IsolationLevel isolation) {
+    return lookUp(partitions, which, isolation).stream().map(found -> found.offset()).toList();
+  }
+
+  private List<ListOffsetsResult.ListOffsetsResultInfo> lookUp(
+      int partitions, OffsetSpec which, IsolationLevel isolation) {
     List<TopicPartition> all = topicPartitions(partitions);
     Map<TopicPartition, OffsetSpec> query =
         all.stream().collect(Collectors.toMap(p -> p, p -> which));
@@ -147,7 +171,7 @@ public final class Topic {
         cluster.ask(
             "read the offsets of " + name,
             admin -> admin.listOffsets(query, new ListOffsetsOptions(isolation)).all());
-    return all.stream().map(partition -> requireNonNull(found.get(partition)).offset()).toList();
+    return all.stream().map(partition -> requireNonNull(found.get(partition))).toList();
   }
 
   private List<TopicPartition> topicPartitions(int partitions) {
@@ -204,16 +228,19 @@ public final class Topic {
     }
   }
 
-  /** A reader of committed records that belongs to no group. The caller closes it. */
-  public LogReader reader() {
-    return new LogReader(cluster, this);
-  }
-
-  /** Passes on every committed record that the topic holds now. */
-  public void readAll(java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> listener) {
-    int partitions = partitions();
-    try (LogReader reader = reader()) {
-      reader.read(starts(partitions), stableEnds(partitions), listener);
+  /**
+   * Passes on each partition's committed records up to {@code to}; from 0 where {@code from} ends.
+   */
+  public void read(
+      List<Long> from,
+      List<Long> to,
+      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> listener) {
+    List<Long> starts =
+        IntStream.range(0, to.size()).mapToObj(p -> p < from.size() ? from.get(p) : 0L).toList();
+    if (!starts.equals(to)) {
+      try (LogReader reader = new LogReader(cluster, this, true)) {
+        reader.read(starts, to, listener);
+      }
     }
   }
 }

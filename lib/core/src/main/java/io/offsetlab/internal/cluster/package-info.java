@@ -1,4 +1,4 @@
-/** Starts, stops, breaks and inspects Kafka. Touches only kafka-clients and {@code support}. */
+/** Starts, stops, breaks and inspects Kafka, and holds a run's topics and groups. */
 @NullMarked
 package io.offsetlab.internal.cluster;
 

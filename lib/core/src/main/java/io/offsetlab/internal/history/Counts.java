@@ -1,42 +1,41 @@
 package io.offsetlab.internal.history;
 
 import java.util.Arrays;
+import java.util.BitSet;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.stream.IntStream;
 
 /** A small count for each record, stopping at 127. */
 public final class Counts {
-  private byte[][] partitions = new byte[0][];
+  private final Map<Log, byte[]> logs = new HashMap<>();
 
   /** Adds one and returns the new count. */
-  public int increment(int partition, long offset) {
-    if (partition >= partitions.length) {
-      int known = partitions.length;
-      partitions = Arrays.copyOf(partitions, partition + 1);
-      Arrays.fill(partitions, known, partitions.length, new byte[0]);
-    }
+  public int increment(Log log, long offset) {
     int index = (int) offset;
-    if (index >= partitions[partition].length) {
-      partitions[partition] = Arrays.copyOf(partitions[partition], index + index / 2 + 16);
+    byte[] counts = logs.get(log);
+    if (counts == null || index >= counts.length) {
+      counts = Arrays.copyOf(counts == null ? new byte[0] : counts, index + index / 2 + 16);
+      logs.put(log, counts);
     }
-    int count = Math.min(Byte.MAX_VALUE, partitions[partition][index] + 1);
-    partitions[partition][index] = (byte) count;
-    return count;
+    counts[index] = (byte) Math.min(Byte.MAX_VALUE, counts[index] + 1);
+    return counts[index];
   }
 
-  public int get(int partition, long offset) {
-    return partition < partitions.length && offset < partitions[partition].length
-        ? partitions[partition][(int) offset]
-        : 0;
+  public int get(Log log, long offset) {
+    byte[] counts = logs.get(log);
+    return counts != null && offset < counts.length ? counts[(int) offset] : 0;
   }
 
   public RecordSet atLeast(int times) {
     RecordSet.Builder records = new RecordSet.Builder();
-    for (int partition = 0; partition < partitions.length; partition++) {
-      for (int offset = 0; offset < partitions[partition].length; offset++) {
-        if (partitions[partition][offset] >= times) {
-          records.add(partition, offset);
-        }
-      }
-    }
+    logs.forEach(
+        (log, counts) -> {
+          BitSet bits = records.bits(log);
+          IntStream.range(0, counts.length)
+              .filter(offset -> counts[offset] >= times)
+              .forEach(bits::set);
+        });
     return records.build();
   }
 }

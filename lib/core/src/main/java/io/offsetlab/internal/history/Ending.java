@@ -1,19 +1,23 @@
 package io.offsetlab.internal.history;
 
-/** Why the lab ended a run. */
+/** Why the lab stopped a run's processes. */
 public enum Ending {
-  /** It has not: the history is of a run in progress. */
+  /** It has not. */
   RUNNING,
   /** Every record was accounted for, and nothing was in flight or due. */
   DRAINED,
-  /** Every process was idle, and nothing had advanced for the quiet time. */
+  /** Every consumer polled through the quiet time, nothing advanced, and no work was pending. */
   QUIET,
-  /** Nothing had advanced for a long time, but some thread was still at work. */
-  BUSY,
-  /** Three restarts in a row made no progress. */
+  /** As quiet, but a member was given up after three restarts in a row that got no further. */
   RESTARTS,
-  /** The time limit passed. */
+  /** Nothing had advanced for a long time, but the subject was occupied. */
+  PATIENCE,
   TIME_LIMIT,
-  /** A partition had no leader, so the log could not be read. */
-  UNAVAILABLE
+  /** Kafka could not serve the topic. */
+  UNAVAILABLE;
+
+  /** True if it was a clock that ended the run, which proves nothing. */
+  public boolean isByClock() {
+    return this == PATIENCE || this == TIME_LIMIT || this == UNAVAILABLE;
+  }
 }

@@ -1,13 +1,15 @@
 package io.offsetlab.internal.history;
 
+import io.offsetlab.internal.plan.PlannedFault;
 import java.util.List;
 
 /**
  * One firing of a fault.
  *
- * @param action one word for it, such as "halt"
- * @param fault the fault with its trigger, in words
  * @param offsets the broker's view; for a crash, once the process was dead and out of the group
  */
-public record Firing(
-    long time, int process, String action, String fault, List<PartitionOffsets> offsets) {}
+public record Firing(long time, int process, PlannedFault fault, List<PartitionOffsets> offsets) {
+  public long lag() {
+    return offsets.stream().mapToLong(PartitionOffsets::lag).sum();
+  }
+}

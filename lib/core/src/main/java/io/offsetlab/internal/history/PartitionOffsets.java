@@ -5,7 +5,8 @@ package io.offsetlab.internal.history;
  *
  * @param committed the next offset that the group would read; -1 if it has no commit
  */
-public record PartitionOffsets(int partition, long logStart, long logEnd, long committed) {
+public record PartitionOffsets(
+    GroupPartition partition, long logStart, long logEnd, long committed) {
   public long lag() {
     return logEnd - (committed < 0 ? logStart : committed);
   }

@@ -1,130 +1,168 @@
 package io.offsetlab.internal.history;
 
+import io.offsetlab.internal.history.Event.Handling;
 import io.offsetlab.internal.support.Words;
 import java.util.ArrayList;
 import java.util.BitSet;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** An immutable set of records, each known by partition and offset, held as bits. */
+/** An immutable set of records, held as bits. */
 public final class RecordSet {
   public static final RecordSet EMPTY = new Builder().build();
-
   private static final int RANGES_SHOWN = 6;
 
-  private final SortedMap<Integer, BitSet> partitions;
+  private final SortedMap<Log, BitSet> logs;
 
   /** Offsets from first up to, not including, end. */
-  public record Range(int partition, long first, long end) {
+  public record Range(Log log, long first, long end) {
     public long count() {
       return end - first;
+    }
+
+    public GroupPartition partition() {
+      return log.partition();
     }
   }
 
   /** A growing set. */
   public static final class Builder {
-    private final SortedMap<Integer, BitSet> partitions = new TreeMap<>();
+    private final Map<Log, BitSet> logs = new HashMap<>();
 
-    public Builder add(int partition, long offset) {
-      return add(partition, offset, offset + 1);
+    public Builder add(Log log, long offset) {
+      bits(log).set((int) offset);
+      return this;
     }
 
-    public Builder add(int partition, long first, long end) {
-      bits(partition).set((int) first, (int) end);
+    public Builder add(Range range) {
+      bits(range.log()).set((int) range.first(), (int) range.end());
       return this;
     }
 
     public Builder addAll(RecordSet records) {
-      records.partitions.forEach((partition, bits) -> bits(partition).or(bits));
+      records.logs.forEach((log, bits) -> bits(log).or(bits));
       return this;
     }
 
-    public void remove(int partition, long first, long end) {
-      bits(partition).clear((int) first, (int) end);
+    void remove(Log log, long first, long end) {
+      bits(log).clear((int) first, (int) end);
     }
 
-    public boolean contains(int partition, long offset) {
-      return bits(partition).get((int) offset);
+    long count() {
+      return logs.values().stream().mapToLong(BitSet::cardinality).sum();
     }
 
-    public long count() {
-      return partitions.values().stream().mapToLong(BitSet::cardinality).sum();
-    }
-
-    public boolean isEmpty() {
-      return partitions.values().stream().allMatch(BitSet::isEmpty);
-    }
-
-    /** True if every one of {@code records} is in this set. */
-    public boolean covers(RecordSet records) {
-      return records.minus(build()).isEmpty();
-    }
-
-    private BitSet bits(int partition) {
-      return partitions.computeIfAbsent(partition, p -> new BitSet());
+    BitSet bits(Log log) {
+      return logs.computeIfAbsent(log, key -> new BitSet());
     }
 
     public RecordSet build() {
-      SortedMap<Integer, BitSet> copy = new TreeMap<>();
-      partitions.forEach(
-          (partition, bits) -> {
-            if (!bits.isEmpty()) {
-              copy.put(partition, (BitSet) bits.clone());
-            }
-          });
+      SortedMap<Log, BitSet> copy = new TreeMap<>(Log.ORDER);
+      logs.forEach((log, bits) -> copy.put(log, (BitSet) bits.clone()));
+      copy.values().removeIf(BitSet::isEmpty);
       return new RecordSet(copy);
     }
   }
 
-  private RecordSet(SortedMap<Integer, BitSet> partitions) {
-    this.partitions = partitions;
-  }
-
-  public long count() {
-    return partitions.values().stream().mapToLong(BitSet::cardinality).sum();
-  }
-
-  public boolean isEmpty() {
-    return partitions.isEmpty();
-  }
-
-  public boolean contains(int partition, long offset) {
-    BitSet bits = partitions.get(partition);
-    return bits != null && bits.get((int) offset);
-  }
-
-  /** True if it has a record from {@code first} up to, not including, {@code end}. */
-  public boolean anyIn(int partition, long first, long end) {
-    BitSet bits = partitions.get(partition);
-    int next = bits == null ? -1 : bits.nextSetBit((int) first);
-    return next >= 0 && next < end;
-  }
-
-  public List<Integer> partitions() {
-    return List.copyOf(partitions.keySet());
-  }
-
-  public List<Long> offsets(int partition) {
-    return partitions.getOrDefault(partition, new BitSet()).stream()
-        .mapToObj(offset -> (long) offset)
-        .toList();
+  private RecordSet(SortedMap<Log, BitSet> logs) {
+    this.logs = logs;
   }
 
   public static RecordSet of(Range range) {
-    return new Builder().add(range.partition(), range.first(), range.end()).build();
+    return new Builder().add(range).build();
+  }
+
+  public static RecordSet of(Stream<Handling> events) {
+    Builder records = new Builder();
+    events.forEach(event -> records.add(event.log(), event.offset()));
+    return records.build();
+  }
+
+  public RecordSet of(Reading reading) {
+    return where(partition -> partition.reading().equals(reading));
+  }
+
+  public RecordSet where(Predicate<GroupPartition> wanted) {
+    SortedMap<Log, BitSet> kept = new TreeMap<>(logs);
+    kept.keySet().removeIf(log -> !wanted.test(log.partition()));
+    return new RecordSet(kept);
+  }
+
+  /** Those of one partition from {@code first} up to, not including, {@code end}, in any epoch. */
+  public RecordSet between(GroupPartition partition, long first, long end) {
+    Builder kept = new Builder().addAll(where(partition::equals));
+    for (BitSet bits : kept.logs.values()) {
+      bits.clear((int) Math.max(0, Math.min(end, bits.length())), Integer.MAX_VALUE);
+      bits.clear(0, (int) Math.max(0, first));
+    }
+    return kept.build();
+  }
+
+  public RecordSet map(UnaryOperator<Log> renaming) {
+    Builder renamed = new Builder();
+    logs.forEach((log, bits) -> renamed.bits(renaming.apply(log)).or(bits));
+    return renamed.build();
+  }
+
+  /** For showing offsets, which say nothing of epochs. */
+  public RecordSet withoutEpochs() {
+    return map(log -> new Log(log.partition(), 0));
+  }
+
+  public long count() {
+    return logs.values().stream().mapToLong(BitSet::cardinality).sum();
+  }
+
+  public boolean isEmpty() {
+    return logs.isEmpty();
+  }
+
+  public boolean contains(Log log, long offset) {
+    BitSet bits = logs.get(log);
+    return bits != null && bits.get((int) offset);
+  }
+
+  /** The latest log of a topic's partition that has a record at this offset. */
+  public Optional<Log> logOf(String topic, int partition, long offset) {
+    return logs.keySet().stream()
+        .filter(
+            log ->
+                log.partition().topic().equals(topic)
+                    && log.partition().number() == partition
+                    && contains(log, offset))
+        .reduce((earlier, later) -> later);
+  }
+
+  public List<GroupPartition> partitions() {
+    return logs.keySet().stream().map(Log::partition).distinct().toList();
+  }
+
+  public List<Reading> readings() {
+    return partitions().stream().map(GroupPartition::reading).distinct().toList();
   }
 
   /** The offset after a partition's last record; 0 if it has none. */
-  public long end(int partition) {
-    BitSet bits = partitions.get(partition);
-    return bits == null ? 0 : bits.length();
+  public long end(GroupPartition partition) {
+    return logs
+        .subMap(new Log(partition, -1), new Log(partition, Integer.MAX_VALUE))
+        .values()
+        .stream()
+        .mapToLong(BitSet::length)
+        .max()
+        .orElse(0);
   }
 
   public RecordSet minus(RecordSet other) {
     Builder rest = new Builder().addAll(this);
-    other.partitions.forEach((partition, bits) -> rest.bits(partition).andNot(bits));
+    other.logs.forEach((log, bits) -> rest.bits(log).andNot(bits));
     return rest.build();
   }
 
@@ -138,12 +176,12 @@ public final class RecordSet {
 
   public List<Range> ranges() {
     List<Range> ranges = new ArrayList<>();
-    partitions.forEach(
-        (partition, bits) -> {
+    logs.forEach(
+        (log, bits) -> {
           for (int first = bits.nextSetBit(0);
               first >= 0;
               first = bits.nextSetBit(bits.nextClearBit(first))) {
-            ranges.add(new Range(partition, first, bits.nextClearBit(first)));
+            ranges.add(new Range(log, first, bits.nextClearBit(first)));
           }
         });
     return ranges;
@@ -152,20 +190,18 @@ public final class RecordSet {
   /** "30-39, 50" if all are in partition 0, else "partition 1: 30-39; partition 2: 7". */
   @Override
   public String toString() {
-    List<Range> ranges = ranges();
-    boolean named = !partitions().equals(List.of(0));
+    List<Range> ranges = withoutEpochs().ranges();
+    boolean named = partitions().stream().anyMatch(partition -> partition.number() > 0);
     StringBuilder text = new StringBuilder();
     int partition = -1;
     for (Range range : ranges.subList(0, Math.min(RANGES_SHOWN, ranges.size()))) {
-      if (range.partition() == partition) {
+      if (range.partition().number() == partition) {
         text.append(", ");
       } else if (named) {
         text.append(partition < 0 ? "" : "; ")
-            .append("partition ")
-            .append(range.partition())
-            .append(": ");
+            .append("partition " + range.partition().number() + ": ");
       }
-      partition = range.partition();
+      partition = range.partition().number();
       text.append(Words.range(range.first(), range.end()));
     }
     if (ranges.size() > RANGES_SHOWN) {
@@ -176,11 +212,11 @@ public final class RecordSet {
 
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof RecordSet that && partitions.equals(that.partitions);
+    return other instanceof RecordSet that && logs.equals(that.logs);
   }
 
   @Override
   public int hashCode() {
-    return partitions.hashCode();
+    return logs.hashCode();
   }
 }

@@ -1,44 +1,34 @@
 package io.offsetlab.internal.history;
 
-import java.util.List;
+import java.util.SortedMap;
+import java.util.TreeMap;
 
 /**
  * What the topic held after a producer had run. A record is known by the place that it would have
  * in a perfect run: record i in partition i mod n, at offset i / n.
+ *
+ * @param fed every record that the producer was to send, by that place
+ * @param places for each log, the place of the record at each offset, or -1 where there is none
  */
-public final class StoredLog {
+public record StoredLog(RecordSet fed, SortedMap<Log, int[]> places) {
   /** Told of each record in the log, in order. */
   public interface Visitor {
-    void visit(int partition, int offset, int record);
+    void visit(RecordId stored, RecordId place);
   }
 
-  private final List<int[]> partitions;
-
-  /** Takes, for each partition, the record at each offset, or -1 where there is none. */
-  public StoredLog(List<int[]> partitions) {
-    this.partitions = partitions.stream().map(int[]::clone).toList();
-  }
-
-  /** For each record, how many of its copies are at these offsets. */
-  public Counts copies(RecordSet offsets) {
-    Counts copies = new Counts();
-    forEach(
-        (partition, offset, record) -> {
-          if (offsets.contains(partition, offset)) {
-            copies.increment(partition, record);
-          }
-        });
-    return copies;
+  public StoredLog(RecordSet fed) {
+    this(fed, new TreeMap<>(Log.ORDER));
   }
 
   public void forEach(Visitor visitor) {
-    for (int partition = 0; partition < partitions.size(); partition++) {
-      int[] records = partitions.get(partition);
-      for (int offset = 0; offset < records.length; offset++) {
-        if (records[offset] >= 0) {
-          visitor.visit(partition, offset, records[offset]);
-        }
-      }
-    }
+    places.forEach(
+        (log, placeAt) -> {
+          Log perfect = new Log(log.partition(), 0);
+          for (int offset = 0; offset < placeAt.length; offset++) {
+            if (placeAt[offset] >= 0) {
+              visitor.visit(new RecordId(log, offset), new RecordId(perfect, placeAt[offset]));
+            }
+          }
+        });
   }
 }

@@ -1,6 +1,4 @@
-/**
- * What happened in a run, as immutable data. Touches only the journal's events and {@code support}.
- */
+/** What happened in a run: typed events, and the ledger that is folded from them. */
 @NullMarked
 package io.offsetlab.internal.history;
 

@@ -1,46 +1,56 @@
 package io.offsetlab.internal.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static java.util.Objects.requireNonNull;
 
+import io.offsetlab.internal.history.Event;
+import io.offsetlab.internal.history.Event.Handling;
+import io.offsetlab.internal.history.Event.Phase;
 import java.io.IOException;
 import java.io.RandomAccessFile;
-import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Path;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Follows a journal that may still be growing, or cut short. A torn last entry is ignored. */
 public final class JournalReader {
-  private static final Kind[] KINDS = Kind.values();
-  private static final int CHUNK_BYTES = 256 * 1024;
+  private static final Phase[] PHASES = Phase.values();
 
   private final Path path;
-  private final int process;
+  private final Map<String, Class<?>> types = new HashMap<>();
   private long position = JournalWriter.HEADER_BYTES;
+  private @Nullable Handling lastInFull;
 
-  public JournalReader(Path path, int process) {
+  public JournalReader(Path path) {
     this.path = path;
-    this.process = process;
+    Stream.of(Event.class.getClasses()).forEach(type -> types.put(type.getSimpleName(), type));
   }
 
-  /** Passes on every whole entry written since the last call. */
-  public void drain(java.util.function.Consumer<Event> listener) {
+  /** The next whole entries, up to a window of them; none once it has caught up. */
+  public List<Event> read() {
+    List<Event> events = new ArrayList<>();
     if (path.toFile().length() < JournalWriter.HEADER_BYTES) {
-      return;
+      return events;
     }
     try (RandomAccessFile file = new RandomAccessFile(path.toFile(), "r")) {
       long end = Math.min(read(file, 0, JournalWriter.HEADER_BYTES).getLong(), file.length());
-      while (position < end) {
-        ByteBuffer chunk = read(file, position, (int) Math.min(CHUNK_BYTES, end - position));
-        while (holdsWholeEntry(chunk)) {
-          listener.accept(decode(chunk));
-        }
-        if (chunk.position() == 0) {
-          return;
-        }
-        position += chunk.position();
+      ByteBuffer chunk =
+          read(
+              file,
+              position,
+              (int) Math.max(0, Math.min(JournalWriter.WINDOW_BYTES, end - position)));
+      while (chunk.remaining() >= Integer.BYTES
+          && chunk.remaining() >= chunk.getInt(chunk.position())) {
+        position += chunk.getInt();
+        events.add(decode(chunk));
       }
-    } catch (IOException e) {
-      throw new UncheckedIOException("Cannot read the journal " + path, e);
+      return events;
+    } catch (IOException | ReflectiveOperationException e) {
+      throw new IllegalStateException("Cannot read the journal " + path, e);
     }
   }
 
@@ -51,27 +61,17 @@ public final class JournalReader {
     return ByteBuffer.wrap(bytes).order(JournalWriter.ORDER);
   }
 
-  private static boolean holdsWholeEntry(ByteBuffer chunk) {
-    int afterFixedPart = chunk.remaining() - JournalWriter.FIXED_BYTES;
-    return afterFixedPart >= 0
-        && afterFixedPart
-            >= chunk.getShort(chunk.position() + JournalWriter.FIXED_BYTES - Short.BYTES);
-  }
-
-  private Event decode(ByteBuffer chunk) {
-    Kind kind = KINDS[chunk.get()];
-    long time = chunk.getLong();
-    int client = chunk.getShort();
-    int partition = chunk.getInt();
-    int offset = chunk.getInt();
-    int end = chunk.getInt();
-    int length = chunk.getShort();
-    String text = "";
-    if (length > 0) {
-      byte[] bytes = new byte[length];
-      chunk.get(bytes);
-      text = new String(bytes, UTF_8);
+  private Event decode(ByteBuffer chunk) throws ReflectiveOperationException {
+    String name = EventCodec.text(chunk);
+    if (name.isEmpty()) {
+      Handling like = requireNonNull(lastInFull);
+      long time = chunk.getLong();
+      int offset = chunk.getInt();
+      return new Handling(
+          time, like.process(), PHASES[chunk.getInt()], like.log(), offset, EventCodec.text(chunk));
     }
-    return new Event(kind, time, process, client, partition, offset, end, text);
+    Event event = (Event) EventCodec.read(chunk, requireNonNull(types.get(name)));
+    lastInFull = event instanceof Handling handling ? handling : lastInFull;
+    return event;
   }
 }

@@ -1,36 +1,34 @@
 package io.offsetlab.internal.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
+import io.offsetlab.internal.history.Event;
+import io.offsetlab.internal.history.Event.Handling;
+import io.offsetlab.internal.history.Log;
 import java.lang.invoke.VarHandle;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Path;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Appends events to a memory-mapped file, so that each one survives SIGKILL the moment it is
  * written, at no system call's cost. Not thread-safe.
  *
  * <p>The file begins with the position where its whole entries end, updated after each entry. An
- * entry is kind (1 byte), time (8), client (2), partition (4), offset (4), end (4), text length (2)
- * and the text in UTF-8.
+ * entry is its length, the name of its type, and its components. An entry with no name is a
+ * record's event in short: it is of the same process and log as the last such event that was
+ * written in full.
  */
 public final class JournalWriter {
   static final int HEADER_BYTES = Long.BYTES;
-  static final int FIXED_BYTES = 25;
+  static final int WINDOW_BYTES = 256 * 1024;
   static final ByteOrder ORDER = ByteOrder.nativeOrder();
-
-  /** Three bytes a character at worst, which keeps a length within its two bytes. */
-  private static final int LONGEST_TEXT = 10_000;
-
-  private static final int WINDOW_BYTES = 256 * 1024;
-  private static final byte[] NO_TEXT = {};
 
   private final Path path;
   private final ByteBuffer header;
+  private final ByteBuffer entry = ByteBuffer.allocate(WINDOW_BYTES).order(ORDER);
   private ByteBuffer window;
   private long written = HEADER_BYTES;
-  private long lastTime;
+  private @Nullable Log lastLog;
 
   public JournalWriter(Path path) {
     this.path = path;
@@ -38,36 +36,24 @@ public final class JournalWriter {
     this.window = Mapping.zeroed(path, written, WINDOW_BYTES);
   }
 
-  /** Appends an entry and returns its time, which is later than every earlier entry's. */
-  public long append(
-      Kind kind, long time, int client, int partition, long offset, long end, String text) {
-    byte[] bytes =
-        text.isEmpty()
-            ? NO_TEXT
-            : text.substring(0, Math.min(text.length(), LONGEST_TEXT)).getBytes(UTF_8);
-    if (window.remaining() < FIXED_BYTES + bytes.length) {
+  public void append(Event event) {
+    entry.clear().putInt(0);
+    if (event instanceof Handling handling && handling.log().equals(lastLog)) {
+      entry.putInt(0).putLong(handling.time()).putInt((int) handling.offset());
+      EventCodec.write(entry, handling.phase());
+      EventCodec.write(entry, handling.detail());
+    } else {
+      EventCodec.write(entry, event.getClass().getSimpleName());
+      EventCodec.write(entry, event);
+      lastLog = event instanceof Handling handling ? handling.log() : lastLog;
+    }
+    int length = entry.position();
+    if (window.remaining() < length) {
       window = Mapping.zeroed(path, written, WINDOW_BYTES);
     }
-    lastTime = Math.max(time, lastTime + 1);
-    window.put(code(kind)).putLong(lastTime).putShort((short) client).putInt(partition);
-    window.putInt(narrow(offset)).putInt(narrow(end)).putShort((short) bytes.length);
-    if (bytes.length > 0) {
-      window.put(bytes);
-    }
-    written += FIXED_BYTES + bytes.length;
+    window.put(entry.putInt(0, length).array(), 0, length);
+    written += length;
     VarHandle.releaseFence();
     header.putLong(0, written);
-    return lastTime;
-  }
-
-  // A journal is read by the same build that wrote it, so ordinals are safe.
-  @SuppressWarnings("EnumOrdinal")
-  private static byte code(Kind kind) {
-    return (byte) kind.ordinal();
-  }
-
-  /** A run's topic starts empty, so only a wild seek or commit has an offset beyond an int. */
-  private static int narrow(long offset) {
-    return (int) Math.min(offset, Integer.MAX_VALUE);
   }
 }

@@ -1,7 +1,4 @@
-/**
- * The files that a child JVM shares with the lab: its journal, and the run's counters. Touches only
- * the JDK.
- */
+/** The files that a subject's JVM shares with the lab: its journal, and the run's counters. */
 @NullMarked
 package io.offsetlab.internal.journal;
 

@@ -1,10 +1,11 @@
 package io.offsetlab.internal.notebook;
 
-import io.offsetlab.internal.experiment.Observer;
+import io.offsetlab.internal.history.Event.Fetch;
+import io.offsetlab.internal.history.Event.Phase;
 import io.offsetlab.internal.history.History;
-import io.offsetlab.internal.journal.Kind;
 import io.offsetlab.internal.report.OffsetChart;
 import io.offsetlab.internal.report.ReplicaChart;
+import io.offsetlab.internal.run.Observer;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Jvm;
 import io.offsetlab.internal.support.Words;
@@ -51,16 +52,16 @@ public final class LiveView implements Observer, AutoCloseable {
         () -> {
           long start = System.nanoTime();
           try {
-            boolean consuming = history.of(Kind.FETCH).findAny().isPresent();
+            boolean consuming = history.of(Fetch.class).findAny().isPresent();
             XYChart chart =
                 consuming ? OffsetChart.of(history, null) : ReplicaChart.of(history, null);
-            long done = history.recordEvents().records(consuming ? Kind.DONE : Kind.ACKED).count();
+            long done = history.records(consuming ? Phase.DONE : Phase.ACKED).count();
             chart.setTitle(
                 chart.getTitle()
                     + ", "
                     + Words.number(done)
                     + (consuming
-                        ? " of " + Words.number(history.expected().count()) + " processed"
+                        ? " of " + Words.number(history.ledger().owed().count()) + " processed"
                         : " acknowledged"));
             update(Bundle.of(chart));
           } finally {

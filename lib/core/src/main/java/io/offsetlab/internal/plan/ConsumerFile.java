@@ -58,6 +58,9 @@ public final class ConsumerFile {
       throw new IllegalArgumentException(
           file + " holds no consumer setting. It should have lines such as max.poll.records=10.");
     }
+    if (keys.contains("auto.offset.reset")) {
+      plan.resetIsFromFile = !"earliest".equals(plan.consumerConfig.get("auto.offset.reset"));
+    }
     String from = " from " + file.getFileName();
     String why = ", as the lab supplies addresses, group and credentials";
     note(plan, "Set aside" + from + why, setAside);

@@ -7,7 +7,6 @@ import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.stream.Stream;
-import org.apache.kafka.clients.producer.ProducerRecord;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -16,10 +15,12 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Plan implements Cloneable {
   public String name;
-  public int records = 100;
+  public Input input = Input.numbered(100);
 
-  /** The user's own records; if empty, numbered ones are written. */
-  public List<ProducerRecord<byte[], byte[]>> supplied = List.of();
+  /** By topic, in the order that they were added. */
+  public Map<String, Input> otherInputs = Map.of();
+
+  public List<String> otherGroups = List.of();
 
   public int partitions = 1;
 
@@ -31,6 +32,10 @@ public final class Plan implements Cloneable {
   public Map<String, Object> consumerConfig = Map.of();
   public Map<String, Object> producerConfig = Map.of();
   public Map<String, Object> topicConfig = Map.of();
+
+  /** True if it was a file that set auto.offset.reset to something other than earliest. */
+  public boolean resetIsFromFile;
+
   public @Nullable String topic;
   public @Nullable String group;
   public List<String> retryTopics = List.of();
@@ -63,6 +68,15 @@ public final class Plan implements Cloneable {
     }
   }
 
+  public Stream<Input> inputs() {
+    return Stream.concat(Stream.of(input), otherInputs.values().stream());
+  }
+
+  /** True if each group is given a commit of 0 first, as it would otherwise see no record. */
+  public boolean startsAtZero() {
+    return program != null || (consumer != null && resetIsFromFile);
+  }
+
   public boolean consumes() {
     return consumer != null || program != null;
   }
@@ -83,11 +97,7 @@ public final class Plan implements Cloneable {
         || faults.stream().anyMatch(fault -> fault.step() != null);
   }
 
-  public List<PlannedFault> producerFaults() {
-    return faults.stream().filter(fault -> !consumes() || fault.isForProducer()).toList();
-  }
-
-  public List<PlannedFault> consumerFaults() {
+  private List<PlannedFault> consumerFaults() {
     return faults.stream().filter(fault -> consumes() && !fault.isForProducer()).toList();
   }
 
@@ -97,7 +107,12 @@ public final class Plan implements Cloneable {
 
   /** The topics and groups that the user named, and that runs must therefore take in turn. */
   public List<String> fixedNames() {
-    return Stream.of(Stream.ofNullable(topic), Stream.ofNullable(group), sideTopics().stream())
+    return Stream.of(
+            Stream.ofNullable(topic),
+            Stream.ofNullable(group),
+            sideTopics().stream(),
+            otherInputs.keySet().stream(),
+            otherGroups.stream())
         .flatMap(names -> names)
         .distinct()
         .sorted()

@@ -1,17 +1,18 @@
 package io.offsetlab.internal.plan;
 
-import io.offsetlab.internal.child.FaultSpec;
-import io.offsetlab.internal.child.FaultSpec.Action;
-import io.offsetlab.internal.child.FaultSpec.Trigger;
-import io.offsetlab.internal.journal.Tally;
+import io.offsetlab.internal.plan.FaultSpec.Action;
+import io.offsetlab.internal.plan.FaultSpec.Trigger;
 import io.offsetlab.internal.support.Words;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Comparator;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Objects;
-import java.util.stream.IntStream;
+import java.util.Set;
+import java.util.stream.Stream;
+import java.util.zip.ZipFile;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /** Refuses settings that cannot work together. */
@@ -24,11 +25,11 @@ public final class PlanCheck {
         "This experiment has nothing to run. Add .consumer(loop), .program(program) or"
             + " .producer(loop).");
     refuseIf(
-        plan.records == 0 && !plan.hasSteps(),
+        plan.inputs().allMatch(input -> input.count() == 0) && !plan.hasSteps(),
         "This experiment has no records. Use .records(n) with n of 1 or more, or write some in"
             + " .beforeStart(step).");
     refuseIf(
-        plan.producer != null && !plan.supplied.isEmpty(),
+        plan.producer != null && !plan.input.supplied().isEmpty(),
         "A producer loop sends numbered records. Use .records(n) with it, not a list.");
     refuseIf(
         !plan.consumes() && plan.sink != null,
@@ -37,34 +38,11 @@ public final class PlanCheck {
         plan.program == null && !plan.retryTopics.isEmpty(),
         "Retry topics are followed for programs only. In a loop, call work.process or work.skip for"
             + " the original record.");
-    refuseIf(
-        plan.topic != null && plan.sideTopics().contains(plan.topic),
-        "Topic " + plan.topic + " cannot also be its own retry or dead-letter topic.");
-    for (ProducerRecord<byte[], byte[]> record : plan.supplied) {
-      refuseIf(
-          record.partition() != null && record.partition() >= plan.partitions,
-          "A record is for partition "
-              + record.partition()
-              + ", but the topic has "
-              + Words.count(plan.partitions, "partition")
-              + ". Raise .partitions(n).");
-    }
-    if (plan.sink != null) {
-      long keys =
-          plan.supplied.stream()
-              .map(ProducerRecord::key)
-              .filter(Objects::nonNull)
-              .map(ByteBuffer::wrap)
-              .distinct()
-              .count();
-      refuseIf(
-          keys < plan.supplied.size(),
-          "A sink tells records apart by key, so give every record a key of its own.");
-    }
+    checkInputs(plan);
     if (plan.program != null) {
-      checkProgram(plan.program);
+      checkProgram(plan, plan.program);
     }
-    Limits.between("The number of faults", plan.faults.size(), 0, Tally.MOST_FAULTS);
+    Limits.between("The number of faults", plan.faults.size(), 0, Limits.FAULTS);
     long joiners =
         plan.faults.stream().filter(fault -> fault.spec().action() == Action.MEMBER_JOINS).count();
     Limits.between(
@@ -75,13 +53,68 @@ public final class PlanCheck {
     }
   }
 
-  private static void checkProgram(ProgramSpec program) {
-    Path jar = program.jar();
+  private static void checkInputs(Plan plan) {
+    Set<String> topics = new HashSet<>(plan.sideTopics());
+    Stream.concat(Stream.ofNullable(plan.topic), plan.otherInputs.keySet().stream())
+        .forEach(
+            topic ->
+                refuseIf(
+                    !topics.add(topic),
+                    "Topic "
+                        + topic
+                        + " is named twice, as an input, a retry topic or a dead-letter topic. Give"
+                        + " each a name of its own."));
     refuseIf(
-        jar != null && !Files.isRegularFile(jar),
-        "There is no jar at " + jar + ". Build it first, or correct the path.");
+        plan.program == null && !plan.otherGroups.isEmpty(),
+        "A loop is given one consumer, in one group. Use .alsoGroup(...) with a program.");
     refuseIf(
-        program.handler().isEmpty(),
+        !plan.consumes() && !plan.otherInputs.isEmpty(),
+        "A further input topic needs a consumer to read it. Add one.");
+    plan.inputs()
+        .flatMap(input -> input.supplied().stream())
+        .map(ProducerRecord::partition)
+        .filter(partition -> partition != null && partition >= plan.partitions)
+        .forEach(
+            partition ->
+                refuseIf(
+                    true,
+                    "A record is for partition "
+                        + partition
+                        + ", but the topic has "
+                        + Words.count(plan.partitions, "partition")
+                        + ". Raise .partitions(n)."));
+    if (plan.sink != null && (!plan.input.supplied().isEmpty() || !plan.otherInputs.isEmpty())) {
+      Set<ByteBuffer> keys = new HashSet<>();
+      refuseIf(
+          !plan.inputs()
+              .flatMap(input -> input.records(1))
+              .allMatch(record -> record.key() != null && keys.add(ByteBuffer.wrap(record.key()))),
+          "A sink tells records apart by key, so give every record of every input a key of its"
+              + " own.");
+    }
+  }
+
+  private static void checkProgram(Plan plan, ProgramSpec program) {
+    if (program.launch().get(0).equals("-jar")) {
+      Path jar = Path.of(program.launch().get(1));
+      refuseIf(
+          !Files.isRegularFile(jar),
+          "There is no jar at " + jar + ". Build it first, or correct the path.");
+      try {
+        new ZipFile(jar.toFile()).close();
+      } catch (IOException e) {
+        throw new IllegalArgumentException(
+            jar
+                + " is not a jar. The lab cannot run a script; give the jar or main class that it"
+                + " starts.",
+            e);
+      }
+    }
+    refuseIf(
+        plan.sink != null && plan.sink.keys() == null,
+        "Sink.outputTopic() is for loops: a program does not know that topic. Use Sink.of(...).");
+    refuseIf(
+        program.handlers().isEmpty(),
         "Name the method that performs the effect: .handler(\"com.acme.Orders#handle\").");
   }
 
@@ -100,7 +133,7 @@ public final class PlanCheck {
     refuseIf(
         fault.isForProducer() && plan.producer == null,
         name + "needs a producer. Add .producer(loop).");
-    if (plan.producerFaults().contains(fault)) {
+    if (!plan.consumes() || fault.isForProducer()) {
       refuseIf(
           !fault.isForProducer() && trigger != Trigger.AFTER_TIME,
           name + "needs a consumer. For a producer use .afterSends(n).");
@@ -108,8 +141,8 @@ public final class PlanCheck {
           !action.isNetwork() && !action.isCrash() && action != Action.STEP,
           name + "is for consumers. A producer takes halt, kill, step and the network faults.");
       refuseIf(
-          trigger == Trigger.AFTER_SENDS && fault.spec().at() > plan.records,
-          name + "lies beyond the last of the " + Words.count(plan.records, "record") + ".");
+          trigger == Trigger.AFTER_SENDS && fault.spec().at() > plan.input.count(),
+          name + "lies beyond the last of the " + Words.count(plan.input.count(), "record") + ".");
     }
   }
 
@@ -119,6 +152,7 @@ public final class PlanCheck {
         plan.faults.stream()
             .filter(fault -> fault.spec().trigger() != Trigger.AFTER_RECORDS)
             .count();
+    long records = plan.inputs().mapToLong(Input::count).sum() * (1 + plan.otherGroups.size());
     List<PlannedFault> ordered =
         plan.faults.stream().sorted(Comparator.comparingLong(fault -> fault.spec().at())).toList();
     for (PlannedFault fault : ordered) {
@@ -127,15 +161,16 @@ public final class PlanCheck {
       if (spec.trigger() == Trigger.AFTER_RECORDS) {
         earlier++;
         refuseIf(
-            spec.at() > earlier * plan.records,
+            spec.at() > earlier * records,
             beyond
                 + "there are "
-                + Words.number(plan.records)
+                + Words.number(records)
                 + ". Move the fault, or raise .records(n).");
       } else if (spec.trigger() == Trigger.AT_OFFSET) {
         long size =
-            IntStream.range(0, plan.records)
-                .filter(i -> partitionOf(plan, i) == spec.partition())
+            plan.input
+                .records(plan.partitions)
+                .filter(record -> record.partition() == spec.partition())
                 .count();
         refuseIf(
             spec.at() >= size,
@@ -147,12 +182,6 @@ public final class PlanCheck {
                 + ". Move the fault, or raise .records(n).");
       }
     }
-  }
-
-  /** Where record i goes. */
-  public static int partitionOf(Plan plan, int number) {
-    Integer chosen = plan.supplied.isEmpty() ? null : plan.supplied.get(number).partition();
-    return chosen == null ? number % plan.partitions : chosen;
   }
 
   private static void refuseIf(boolean impossible, String message) {

@@ -1,8 +1,7 @@
 package io.offsetlab.internal.plan;
 
 import io.offsetlab.Step;
-import io.offsetlab.internal.child.FaultSpec;
-import io.offsetlab.internal.child.FaultSpec.Trigger;
+import io.offsetlab.internal.plan.FaultSpec.Trigger;
 import io.offsetlab.internal.support.Words;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;

@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -51,6 +52,20 @@ public final class Secrets {
   /** True for the settings that say where a cluster is and how to log in to it. */
   public static boolean isConnection(String key) {
     return key.matches("(bootstrap|security|sasl|ssl)\\..*");
+  }
+
+  /** A client's settings as text, leaving out addresses and credentials. */
+  public static Map<String, String> without(Map<?, ?> settings) {
+    Map<String, String> shown = new TreeMap<>();
+    settings.forEach(
+        (key, value) -> {
+          if (value != null && !isSecret(key.toString()) && !isConnection(key.toString())) {
+            shown.put(
+                key.toString(),
+                value instanceof Class<?> type ? type.getName() : value.toString().strip());
+          }
+        });
+    return shown;
   }
 
   public String hide(String text) {

@@ -1,6 +1,5 @@
 /**
  * What an experiment asks for, and the checks that refuse the impossible before anything starts.
- * Touches only kafka-clients, support and child.
  */
 @NullMarked
 package io.offsetlab.internal.plan;

@@ -1,7 +1,8 @@
 package io.offsetlab.internal.report;
 
+import io.offsetlab.Fate;
 import io.offsetlab.internal.support.Words;
-import io.offsetlab.internal.verdict.Fate;
+import io.offsetlab.internal.verdict.Phrases;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
@@ -27,7 +28,7 @@ public final class BarCharts {
         List.of(Fate.LOST, consumers ? Fate.DUPLICATED : Fate.STORED_TWICE, Fate.STUCK)) {
       List<Long> counts = results.stream().map(result -> result.count(fate)).toList();
       if (fate != Fate.STUCK || Collections.max(counts) > 0) {
-        chart.addSeries(fate.words(), labels(names), counts).setFillColor(Charts.colour(fate));
+        chart.addSeries(Phrases.of(fate), labels(names), counts).setFillColor(Charts.colour(fate));
         highest = Math.max(highest, Collections.max(counts));
       }
     }

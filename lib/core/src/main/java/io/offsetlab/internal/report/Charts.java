@@ -1,6 +1,6 @@
 package io.offsetlab.internal.report;
 
-import io.offsetlab.internal.verdict.Fate;
+import io.offsetlab.Fate;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;

@@ -2,9 +2,10 @@ package io.offsetlab.internal.report;
 
 import static java.util.stream.Collectors.joining;
 
+import io.offsetlab.Fate;
 import io.offsetlab.Verdict;
 import io.offsetlab.internal.support.Words;
-import io.offsetlab.internal.verdict.Fate;
+import io.offsetlab.internal.verdict.Phrases;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
@@ -54,10 +55,7 @@ public final class Grid {
       long losing = results.stream().filter(result -> result.count(Fate.LOST) > 0).count();
       long unproved =
           results.stream()
-              .filter(
-                  result ->
-                      Set.of(Verdict.STUCK, Verdict.INCONCLUSIVE)
-                          .contains(result.judgement().verdict()))
+              .filter(result -> result.count(Fate.LOST) == 0 && !result.judgement().provesNoLoss())
               .count();
       return results.isEmpty()
           ? ""
@@ -79,7 +77,7 @@ public final class Grid {
                 fate ->
                     result.count(fate) > 0
                         && (fate != Fate.DUPLICATED || result.history().setup().hasConsumer()))
-            .map(fate -> Words.number(result.count(fate)) + " " + fate.words());
+            .map(fate -> Words.number(result.count(fate)) + " " + Phrases.of(fate));
     return Stream.concat(word, counts).collect(joining(", "));
   }
 }

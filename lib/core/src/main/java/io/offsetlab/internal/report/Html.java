@@ -1,11 +1,13 @@
 package io.offsetlab.internal.report;
 
+import io.offsetlab.internal.history.Event.Poll;
 import io.offsetlab.internal.history.History;
-import io.offsetlab.internal.journal.Kind;
 import io.offsetlab.internal.support.Words;
 import java.util.ArrayList;
 import java.util.Base64;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import tech.tablesaw.api.NumericColumn;
 import tech.tablesaw.api.Table;
 import tech.tablesaw.columns.Column;
@@ -124,12 +126,16 @@ public final class Html {
               + " later record is delivered again too.</p><pre>");
       page.append(escape(String.join("\n", rewind))).append("</pre>\n");
     }
-    List<String> setup = new ArrayList<>(List.of("topic: " + history.setup().topic()));
+    List<String> setup =
+        new ArrayList<>(List.of("topic: " + String.join(", ", history.setup().topics())));
     if (history.setup().hasConsumer()) {
-      setup.add("group: " + history.setup().group());
+      setup.add("group: " + String.join(", ", history.setup().groups()));
     }
-    history.setup().faults().forEach(fault -> setup.add("fault: " + fault));
-    history.setup().settings().forEach((key, value) -> setup.add(key + "=" + value));
+    history.setup().faults().forEach(fault -> setup.add("fault: " + fault.describe()));
+    Map<String, String> settings = new LinkedHashMap<>(history.settingsOf(history.setup().first()));
+    settings.keySet().removeAll(List.of("group.id"));
+    settings.putAll(history.setup().settings());
+    settings.forEach((key, value) -> setup.add(key + "=" + value));
     page.append("<h2>Set-up</h2><p>")
         .append(escape(Summary.method(history)))
         .append("</p>")
@@ -141,8 +147,8 @@ public final class Html {
     page.append("\n<h2>Events</h2>")
         .append(
             table(
-                Tables.events(
-                    history, history.events().stream().filter(event -> !event.is(Kind.POLL))),
+                EventTable.of(
+                    history, history.events().stream().filter(event -> !(event instanceof Poll))),
                 ROWS_IN_REPORT));
     return page.append("\n</body></html>\n").toString();
   }

@@ -2,17 +2,33 @@ package io.offsetlab.internal.report;
 
 import static java.util.Objects.requireNonNull;
 
+import io.offsetlab.Fate;
+import io.offsetlab.internal.history.Event;
+import io.offsetlab.internal.history.Event.Assign;
+import io.offsetlab.internal.history.Event.Change;
+import io.offsetlab.internal.history.Event.Commit;
+import io.offsetlab.internal.history.Event.Delete;
+import io.offsetlab.internal.history.Event.Exit;
+import io.offsetlab.internal.history.Event.Fetch;
+import io.offsetlab.internal.history.Event.Handling;
+import io.offsetlab.internal.history.Event.InPartition;
+import io.offsetlab.internal.history.Event.Phase;
+import io.offsetlab.internal.history.Event.Position;
+import io.offsetlab.internal.history.Event.Revoke;
+import io.offsetlab.internal.history.Event.Role;
+import io.offsetlab.internal.history.Event.Start;
 import io.offsetlab.internal.history.Firing;
+import io.offsetlab.internal.history.GroupPartition;
 import io.offsetlab.internal.history.History;
+import io.offsetlab.internal.history.RecordCounts;
 import io.offsetlab.internal.history.RecordSet;
-import io.offsetlab.internal.journal.Event;
-import io.offsetlab.internal.journal.Kind;
 import io.offsetlab.internal.support.Words;
-import io.offsetlab.internal.verdict.Fate;
 import io.offsetlab.internal.verdict.Judgement;
-import io.offsetlab.internal.verdict.Standing;
+import io.offsetlab.internal.verdict.Phrases;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -42,19 +58,20 @@ public final class OffsetChart {
   private final History history;
   private final @Nullable Judgement judgement;
   private final LongToDoubleFunction clock;
-  private final Map<Integer, Window> windows = new TreeMap<>();
+  private final Map<GroupPartition, Window> windows = new LinkedHashMap<>();
   private final Map<Integer, Double> ends = new HashMap<>();
   private final double left;
   private final double right;
 
-  private OffsetChart(History history, @Nullable Judgement judgement, List<Integer> partitions) {
+  private OffsetChart(
+      History history, @Nullable Judgement judgement, List<GroupPartition> partitions) {
     this.history = history;
     this.judgement = judgement;
     this.clock = history.clock();
     partitions.forEach(
         partition -> windows.put(partition, Window.of(history, judgement, partition)));
     history
-        .of(Kind.EXIT)
+        .of(Exit.class)
         .forEach(exit -> ends.put(exit.process(), clock.applyAsDouble(history.endOf(exit))));
     double start = clock.applyAsDouble(firstInWindow().orElse(history.origin()));
     double length = Math.max(0.05, clock.applyAsDouble(lastOfInterest()) - start);
@@ -64,34 +81,38 @@ public final class OffsetChart {
 
   /** The partitions that something happened to come first. Without a judgement, the run so far. */
   public static XYChart of(History history, @Nullable Judgement judgement) {
-    Stream<Integer> affected =
-        judgement == null
-            ? Stream.empty()
-            : judgement.findings().stream()
-                .flatMap(finding -> finding.records().partitions().stream());
-    List<Integer> partitions =
-        Stream.concat(affected, history.expected().partitions().stream())
+    Stream<GroupPartition> affected =
+        Stream.ofNullable(judgement)
+            .flatMap(judged -> judged.outcomes().stream())
+            .flatMap(outcome -> outcome.records().partitions().stream());
+    List<GroupPartition> partitions =
+        Stream.concat(affected, history.ledger().owed().partitions().stream())
             .distinct()
             .limit(MOST_LANES)
+            .sorted(
+                Comparator.comparing((GroupPartition each) -> each.reading().toString())
+                    .thenComparing(GroupPartition::number))
             .toList();
-    return new OffsetChart(history, judgement, partitions.isEmpty() ? List.of(0) : partitions)
+    return new OffsetChart(
+            history,
+            judgement,
+            partitions.isEmpty() ? List.of(history.setup().first().partition(0)) : partitions)
         .draw();
   }
 
-  public static XYChart of(History history, Judgement judgement, int partition) {
+  public static XYChart of(History history, Judgement judgement, GroupPartition partition) {
     return new OffsetChart(history, judgement, List.of(partition)).draw();
   }
 
-  static List<RecordSet.Range> ranges(Judgement judgement, int partition) {
+  static List<RecordSet.Range> ranges(Judgement judgement, GroupPartition partition) {
     return SHADED.stream()
-        .flatMap(fate -> judgement.records(fate).ranges().stream())
-        .filter(range -> range.partition() == partition)
+        .flatMap(fate -> judgement.records(fate).where(partition::equals).ranges().stream())
         .toList();
   }
 
   private Optional<Long> firstInWindow() {
     return history
-        .of(Kind.FETCH)
+        .of(Fetch.class)
         .filter(
             fetch ->
                 windows.containsKey(fetch.partition())
@@ -105,13 +126,13 @@ public final class OffsetChart {
     if (judgement == null) {
       return Event.now();
     }
-    long stop = history.stopTime();
+    long stop = history.stop().time();
     LongStream moves =
-        Stream.of(
-                history.of(Kind.DONE),
-                history.of(Kind.FETCH),
-                history.of(Kind.POSITION).filter(event -> isFirstPosition(event)),
-                history.of(Kind.COMMIT).filter(commit -> commit.time() < stop))
+        Stream.<Stream<? extends InPartition>>of(
+                history.of(Phase.DONE),
+                history.of(Fetch.class),
+                history.of(Position.class).filter(this::isFirstPosition),
+                history.of(Commit.class).filter(commit -> commit.time() < stop))
             .flatMap(events -> events)
             .filter(
                 event ->
@@ -121,31 +142,29 @@ public final class OffsetChart {
     LongStream marks =
         LongStream.concat(
             history.firings().stream().mapToLong(Firing::time),
-            history.of(Kind.START).mapToLong(Event::time));
+            history.of(Start.class).mapToLong(Event::time));
     return LongStream.concat(moves, marks).max().orElse(history.origin());
   }
 
-  private boolean isFirstPosition(Event position) {
+  private boolean isFirstPosition(Position position) {
     return history
-        .of(Kind.FETCH, position.partition())
+        .of(Fetch.class, position.partition())
         .noneMatch(fetch -> fetch.process() == position.process());
   }
 
-  private Window window(int partition) {
+  private Window window(GroupPartition partition) {
     return requireNonNull(windows.get(partition));
   }
 
   private XYChart draw() {
     int lanes = windows.size();
     int partitions =
-        Math.max(history.finalOffsets().size(), history.expected().partitions().size());
+        Math.max(history.finalOffsets().size(), history.ledger().owed().partitions().size());
     String yTitle =
         lanes > 1
             ? "offset, by partition"
                 + (partitions > lanes ? " (" + lanes + " of " + partitions + ")" : "")
-            : partitions > 1
-                ? "offset in partition " + windows.keySet().iterator().next()
-                : "offset";
+            : partitions > 1 ? "offset in " + name(windows.keySet().iterator().next()) : "offset";
     String title =
         Charts.title(
             history.setup().name(),
@@ -162,7 +181,7 @@ public final class OffsetChart {
         lanes > 1 ? lanes + (lanes > 2 ? 0.5 : 0.3) : only.high() + only.height() * HEADROOM;
     Overlay overlay = new Overlay(chart, left, right, bottom, top);
     int lane = lanes;
-    for (int partition : windows.keySet()) {
+    for (GroupPartition partition : windows.keySet()) {
       Window window = window(partition);
       int floor = --lane;
       double ceiling = lanes > 1 ? window.high() + window.height() * 0.1 : top;
@@ -180,10 +199,10 @@ public final class OffsetChart {
       shade(overlay, partition, y);
       if (lanes > 1) {
         overlay.lane(
-            floor + 1,
-            "partition " + partition + ", offsets " + window.low() + " to " + window.high());
+            floor + 1, name(partition) + ", offsets " + window.low() + " to " + window.high());
       } else if (window.cropped() && judgement != null) {
-        overlay.remark(bottom, "the lines go on to offset " + history.expected().end(partition));
+        overlay.remark(
+            bottom, "the lines go on to offset " + history.ledger().owed().end(partition));
       }
     }
     mark(overlay);
@@ -196,7 +215,13 @@ public final class OffsetChart {
     return chart;
   }
 
-  private void drawLines(XYChart chart, int partition, LongToDoubleFunction y) {
+  private String name(GroupPartition partition) {
+    return (history.setup().hasSeveralReadings() ? partition.reading() + ", " : "")
+        + "partition "
+        + partition.number();
+  }
+
+  private void drawLines(XYChart chart, GroupPartition partition, LongToDoubleFunction y) {
     Map<Integer, StepLine> fetched = new TreeMap<>();
     Map<Integer, StepLine> processed = new TreeMap<>();
     // Workers finish out of order, so a processed line goes down only when records are fetched
@@ -204,49 +229,39 @@ public final class OffsetChart {
     Map<Integer, Long> highest = new HashMap<>();
     Map<Integer, Double> lineEnds = new HashMap<>(ends);
     List<StepLine> committed = new ArrayList<>(List.of(new StepLine(left, right)));
-    history
-        .allEvents()
-        .filter(event -> event.partition() == partition)
+    Stream<InPartition> events =
+        history.allEvents().filter(InPartition.class::isInstance).map(InPartition.class::cast);
+    events
+        .filter(event -> event.partition().equals(partition))
         .forEach(
             event -> {
               double time = clock.applyAsDouble(event.time());
-              switch (event.kind()) {
-                case FETCH -> {
-                  line(fetched, event, y).step(time, y.applyAsDouble(event.end()));
-                  line(processed, event, y);
-                  highest.merge(event.process(), event.offset(), Math::min);
-                }
-                case DONE ->
-                    line(processed, event, y)
-                        .step(
-                            time,
-                            y.applyAsDouble(
-                                highest.merge(event.process(), event.offset() + 1, Math::max)));
-                case POSITION -> {
-                  if (event.offset() >= 0) {
-                    line(fetched, event, y).step(time, y.applyAsDouble(event.offset()));
-                  }
-                }
-                case COMMIT -> {
-                  if (event.offset() >= 0) {
-                    committed.get(0).step(time, y.applyAsDouble(event.offset()));
-                  } else {
-                    // A deleted commit is no commit of 0, so the line ends.
-                    committed.get(0).until(time);
-                    committed.add(0, new StepLine(left, right));
-                  }
-                }
-                case REVOKE -> lineEnds.merge(event.process(), time, Math::min);
-                case ASSIGN ->
-                    lineEnds.put(event.process(), ends.getOrDefault(event.process(), right));
-                default -> {}
-              }
-              if (event.is(Kind.DONE) && time > lineEnds.getOrDefault(event.process(), right)) {
-                lineEnds.put(event.process(), time);
+              int process = event.process();
+              if (event instanceof Fetch fetch) {
+                line(fetched, event, y).step(time, y.applyAsDouble(fetch.end()));
+                line(processed, event, y);
+                highest.merge(process, event.offset(), Math::min);
+              } else if (event instanceof Handling handling && handling.phase() == Phase.DONE) {
+                line(processed, event, y)
+                    .step(
+                        time,
+                        y.applyAsDouble(highest.merge(process, event.offset() + 1, Math::max)));
+                lineEnds.computeIfPresent(process, (same, end) -> Math.max(end, time));
+              } else if (event instanceof Position && event.offset() >= 0) {
+                line(fetched, event, y).step(time, y.applyAsDouble(event.offset()));
+              } else if (event instanceof Commit && event.offset() >= 0) {
+                committed.get(0).step(time, y.applyAsDouble(event.offset()));
+              } else if (event instanceof Commit) {
+                // A deleted commit is no commit of 0, so the line ends.
+                committed.get(0).until(time);
+                committed.add(0, new StepLine(left, right));
+              } else if (event instanceof Revoke) {
+                lineEnds.merge(process, time, Math::min);
+              } else if (event instanceof Assign) {
+                lineEnds.put(process, ends.getOrDefault(process, right));
               }
             });
-    double stop =
-        history.stopTime() == Long.MAX_VALUE ? right : clock.applyAsDouble(history.stopTime());
+    double stop = judgement == null ? right : clock.applyAsDouble(history.stop().time());
     IntToDoubleFunction end =
         process ->
             lineEnds.getOrDefault(process, right) >= stop
@@ -276,7 +291,8 @@ public final class OffsetChart {
   }
 
   /** A process's line, which begins at the first offset that it was given. */
-  private StepLine line(Map<Integer, StepLine> byProcess, Event event, LongToDoubleFunction y) {
+  private StepLine line(
+      Map<Integer, StepLine> byProcess, InPartition event, LongToDoubleFunction y) {
     return byProcess.computeIfAbsent(
         event.process(),
         process -> {
@@ -286,15 +302,13 @@ public final class OffsetChart {
         });
   }
 
-  private void shade(Overlay overlay, int partition, LongToDoubleFunction y) {
+  private void shade(Overlay overlay, GroupPartition partition, LongToDoubleFunction y) {
     if (judgement == null) {
       return;
     }
     for (Fate fate : SHADED) {
       List<RecordSet.Range> ranges =
-          judgement.records(fate).ranges().stream()
-              .filter(range -> range.partition() == partition)
-              .toList();
+          judgement.records(fate).where(partition::equals).withoutEpochs().ranges();
       long count = ranges.stream().mapToLong(RecordSet.Range::count).sum();
       for (int i = 0; i < Math.min(ranges.size(), MOST_SPANS); i++) {
         RecordSet.Range range = ranges.get(i);
@@ -307,7 +321,7 @@ public final class OffsetChart {
             y.applyAsDouble(range.first()),
             y.applyAsDouble(range.end()),
             Charts.colour(fate),
-            i == 0 ? Words.number(count) + " " + fate.words() + where : "");
+            i == 0 ? Words.number(count) + " " + Phrases.of(fate) + where : "");
       }
     }
   }
@@ -315,23 +329,23 @@ public final class OffsetChart {
   private void mark(Overlay overlay) {
     List<Firing> firings =
         history.firings().stream().filter(firing -> !firing.offsets().isEmpty()).limit(4).toList();
-    List<Standing> standings = Standing.at(history, firings.stream().map(Firing::time).toList());
+    List<RecordCounts> counts = history.countsAt(firings.stream().map(Firing::time).toList());
     for (int i = 0; i < firings.size(); i++) {
       String standing =
-          firings.size() == 1
-              ? ", " + Words.number(standings.get(i).processed()) + " processed"
-              : "";
+          firings.size() == 1 ? ", " + Words.number(counts.get(i).processed()) + " processed" : "";
       overlay.mark(
-          clock.applyAsDouble(firings.get(i).time()), firings.get(i).action() + standing, true);
+          clock.applyAsDouble(firings.get(i).time()),
+          firings.get(i).fault().label() + standing,
+          true);
     }
     for (Event event : history.events()) {
       double time = clock.applyAsDouble(event.time());
-      if (event.is(Kind.START) && event.text().equals("replacement")) {
+      if (event instanceof Start start && start.role() == Role.REPLACEMENT) {
         overlay.mark(time, "restart", false);
-      } else if (event.is(Kind.STEP)) {
-        overlay.mark(time, event.text(), false);
-      } else if (event.is(Kind.DELETE)) {
-        overlay.mark(time, "deleted before " + event.offset(), false);
+      } else if (event instanceof Change change) {
+        overlay.mark(time, Phrases.of(change), false);
+      } else if (event instanceof Delete deletion) {
+        overlay.mark(time, "deleted before " + deletion.offset(), false);
       }
     }
   }

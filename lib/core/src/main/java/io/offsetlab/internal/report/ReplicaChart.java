@@ -1,11 +1,18 @@
 package io.offsetlab.internal.report;
 
+import io.offsetlab.Fate;
+import io.offsetlab.internal.history.Event;
+import io.offsetlab.internal.history.Event.Change;
+import io.offsetlab.internal.history.Event.Handling;
+import io.offsetlab.internal.history.Event.InPartition;
+import io.offsetlab.internal.history.Event.Isr;
+import io.offsetlab.internal.history.Event.Leader;
+import io.offsetlab.internal.history.Event.LogEnd;
+import io.offsetlab.internal.history.Event.Phase;
 import io.offsetlab.internal.history.History;
-import io.offsetlab.internal.journal.Event;
-import io.offsetlab.internal.journal.Kind;
 import io.offsetlab.internal.support.Words;
-import io.offsetlab.internal.verdict.Fate;
 import io.offsetlab.internal.verdict.Judgement;
+import io.offsetlab.internal.verdict.Phrases;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.util.List;
@@ -13,6 +20,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongToDoubleFunction;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.knowm.xchart.XYChart;
@@ -33,20 +41,23 @@ public final class ReplicaChart {
     long last =
         judgement == null
             ? Event.now()
-            : Stream.of(Kind.ACKED, Kind.SEND_FAILED, Kind.LOG_END, Kind.LEADER, Kind.ISR)
-                .flatMap(history::of)
+            : history
+                .allEvents()
+                .filter(event -> event instanceof InPartition)
                 .mapToLong(Event::time)
                 .max()
                 .orElse(0);
     double length = Math.max(0.05, clock.applyAsDouble(last));
     double left = -0.02 * length;
     double right = length * 1.08;
-    long acknowledged = history.of(Kind.ACKED, 0).count();
+    Supplier<Stream<Handling>> acknowledgements =
+        () -> history.of(Phase.ACKED).filter(ack -> ack.partition().number() == 0);
+    long acknowledged = acknowledgements.get().count();
     long highest =
         Math.max(
             1,
             Math.max(
-                acknowledged, history.of(Kind.LOG_END).mapToLong(Event::offset).max().orElse(0)));
+                acknowledged, history.of(LogEnd.class).mapToLong(LogEnd::offset).max().orElse(0)));
     String title =
         Charts.title(
             history.setup().name(),
@@ -60,17 +71,17 @@ public final class ReplicaChart {
     StepLine acks = new StepLine(left, right);
     acks.step(left, 0);
     AtomicLong count = new AtomicLong();
-    history
-        .of(Kind.ACKED, 0)
+    acknowledgements
+        .get()
         .forEach(
             ack -> acks.step(clock.applyAsDouble(ack.time()), (double) count.incrementAndGet()));
     Charts.addLine(chart, "acknowledged", acks.until(right), Charts.GREY, Charts.solid(7));
     Map<Integer, StepLine> logs = new TreeMap<>();
     history
-        .of(Kind.LOG_END)
+        .of(LogEnd.class)
         .forEach(
             end ->
-                logs.computeIfAbsent(end.client(), broker -> new StepLine(left, right))
+                logs.computeIfAbsent(end.broker(), broker -> new StepLine(left, right))
                     .step(clock.applyAsDouble(end.time()), (double) end.offset()));
     int style = 0;
     for (Map.Entry<Integer, StepLine> log : logs.entrySet()) {
@@ -81,7 +92,7 @@ public final class ReplicaChart {
           COLOURS.get(style % 3),
           STROKES.get(style++ % 3));
     }
-    boolean eventful = history.of(Kind.STEP).findAny().isPresent();
+    boolean eventful = history.of(Change.class).findAny().isPresent();
     double top = highest * (eventful ? 1.55 : 1.2);
     Overlay overlay = new Overlay(chart, left, right, 0, top);
     mark(history, overlay, eventful);
@@ -99,21 +110,22 @@ public final class ReplicaChart {
       history.firings().stream()
           .limit(4)
           .forEach(
-              firing -> overlay.mark(clock.applyAsDouble(firing.time()), firing.action(), true));
+              firing ->
+                  overlay.mark(clock.applyAsDouble(firing.time()), firing.fault().label(), true));
     }
     for (Event event : history.events()) {
       double time = clock.applyAsDouble(event.time());
       boolean initial = event.time() < history.origin();
-      if (event.is(Kind.LEADER)) {
-        int leader = event.client();
+      if (event instanceof Leader elected) {
+        int leader = elected.broker();
         overlay.mark(
             Math.max(0, time),
             leader < 0 ? "no leader" : initial ? leader + " leads" : leader + " elected",
             !initial);
-      } else if (event.is(Kind.ISR) && !initial) {
-        overlay.mark(time, "ISR " + event.text().replace(" ", ""), false);
-      } else if (event.is(Kind.STEP)) {
-        overlay.mark(time, event.text().replaceFirst("^broker ", ""), false);
+      } else if (event instanceof Isr isr && !initial) {
+        overlay.mark(time, "ISR " + isr.brokers().toString().replace(" ", ""), false);
+      } else if (event instanceof Change change) {
+        overlay.mark(time, Phrases.of(change).replaceFirst("^broker ", ""), false);
       }
     }
   }
@@ -122,7 +134,7 @@ public final class ReplicaChart {
     for (Fate fate :
         List.of(Fate.LOST, Fate.STORED_TWICE, Fate.REORDERED, Fate.FAILED_YET_STORED)) {
       judgement.records(fate).ranges().stream()
-          .filter(range -> range.partition() == 0)
+          .filter(range -> range.partition().number() == 0)
           .limit(3)
           .forEach(
               range ->
@@ -132,7 +144,7 @@ public final class ReplicaChart {
                       Charts.colour(fate),
                       Words.number(range.count())
                           + " "
-                          + fate.words()
+                          + Phrases.of(fate)
                           + (range.count() == 1 ? ": record " : ": records ")
                           + Words.range(range.first(), range.end())));
     }

@@ -2,24 +2,28 @@ package io.offsetlab.internal.report;
 
 import static java.util.stream.Collectors.joining;
 
+import io.offsetlab.Cause;
+import io.offsetlab.Fate;
 import io.offsetlab.Verdict;
 import io.offsetlab.internal.history.Ending;
+import io.offsetlab.internal.history.Event.Phase;
+import io.offsetlab.internal.history.Event.Start;
+import io.offsetlab.internal.history.Event.Stop;
 import io.offsetlab.internal.history.Firing;
+import io.offsetlab.internal.history.GroupPartition;
 import io.offsetlab.internal.history.History;
 import io.offsetlab.internal.history.PartitionOffsets;
+import io.offsetlab.internal.history.RecordCounts;
 import io.offsetlab.internal.history.RecordSet;
-import io.offsetlab.internal.history.Setup;
-import io.offsetlab.internal.journal.Kind;
 import io.offsetlab.internal.support.Words;
-import io.offsetlab.internal.verdict.Fate;
-import io.offsetlab.internal.verdict.Finding;
+import io.offsetlab.internal.verdict.Doubt;
 import io.offsetlab.internal.verdict.Judgement;
-import io.offsetlab.internal.verdict.Standing;
+import io.offsetlab.internal.verdict.Outcome;
+import io.offsetlab.internal.verdict.Phrases;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
-import java.util.TreeMap;
+import java.util.Set;
 import java.util.stream.Stream;
 
 /** A result in words. */
@@ -38,67 +42,69 @@ public final class Summary {
         parts.add(
             (parts.isEmpty() ? Words.count(count, "record") : Words.number(count))
                 + " "
-                + fate.words());
+                + Phrases.of(fate));
       }
     }
     if (judgement.verdict() == Verdict.UNAVAILABLE) {
       parts.add(0, "no leader");
     }
-    boolean sure = judgement.doubts().isEmpty();
-    if (judgement.records(Fate.LOST).isEmpty() && sure) {
+    if (judgement.records(Fate.LOST).isEmpty()
+        && judgement.doubts().stream()
+            .noneMatch(doubt -> doubt.touches() == Doubt.Touches.EVERYTHING)) {
       parts.add(parts.isEmpty() ? "nothing lost" : "none lost");
     }
-    if (judgement.records(Fate.DUPLICATED).isEmpty() && sure && parts.size() < 3) {
+    if (judgement.provesNoDuplicates() && parts.size() < 3) {
       parts.add(consumer ? "none duplicated" : "none stored twice");
+    } else if (judgement.verdict() == Verdict.INCONCLUSIVE && judgement.provesNoLoss()) {
+      parts.add("duplicates not ruled out");
     }
     if (parts.isEmpty()) {
-      return history.unfired().isEmpty() ? "nothing proved" : "a fault never fired";
+      return judgement.doubts().stream()
+              .anyMatch(doubt -> doubt.outcome().why().cause() == Cause.FAULT_NOT_FIRED)
+          ? "a fault never fired"
+          : "nothing proved";
     }
     return String.join(", ", parts);
   }
 
   /** Such as "hand-off: LOST. 2,966 records lost, none duplicated." */
   public static String headline(Result result) {
-    String outcome = outcome(result.history(), result.judgement());
-    return result.name() + ": " + result.judgement().verdict() + ". " + capital(outcome) + ".";
+    return result.name()
+        + ": "
+        + result.judgement().verdict()
+        + ". "
+        + capital(outcome(result.history(), result.judgement()))
+        + ".";
   }
 
-  /** The faults, the findings with their causes, and then doubts and notes. */
+  /**
+   * What the subject threw, the faults, the findings with their causes, and then doubts and notes.
+   */
   public static List<String> details(Result result, int findingsShown) {
     History history = result.history();
-    List<Finding> findings = result.judgement().findings();
-    List<String> lines = new ArrayList<>(firings(history));
-    String unit = history.setup().hasConsumer() && history.stored().isEmpty() ? "offset" : "record";
-    for (Finding finding : findings.subList(0, Math.min(findingsShown, findings.size()))) {
-      RecordSet records = finding.records();
-      String first =
-          history.finalOffsets().size() > 1
-              ? "partition 0: "
-              : unit + (records.count() == 1 ? " " : "s ");
-      String where = records.partitions().equals(List.of(0)) ? first : "";
-      lines.add(
-          capital(finding.fate().words())
-              + ": "
-              + Words.number(records.count())
-              + " ("
-              + where
-              + records
-              + "). "
-              + finding.cause());
-    }
-    if (findings.size() > findingsShown) {
+    List<Outcome> outcomes = result.judgement().outcomes();
+    List<String> lines = new ArrayList<>(Remarks.thrown(history));
+    lines.addAll(firings(history));
+    outcomes.stream()
+        .limit(findingsShown)
+        .forEach(outcome -> lines.add(describe(history, outcome)));
+    if (outcomes.size() > findingsShown) {
       lines.add(
           "And "
-              + Words.count(findings.size() - findingsShown, "more finding")
+              + Words.count(outcomes.size() - findingsShown, "more finding")
               + "; run.save(path) lists them all.");
     }
-    if (history.ending() == Ending.UNAVAILABLE) {
+    if (history.stored().isPresent()
+        && history.of(Stop.class).findFirst().orElseThrow().ending() == Ending.UNAVAILABLE) {
       lines.add(
           "A partition had no leader when the producer had finished. The log was read after the lab"
               + " had brought every broker back.");
     }
-    lines.addAll(result.judgement().doubts());
-    lines.addAll(result.judgement().notes());
+    result.judgement().doubts().stream()
+        .map(doubt -> doubt.outcome().why().text())
+        .distinct()
+        .forEach(lines::add);
+    lines.addAll(Remarks.notes(result));
     return lines;
   }
 
@@ -106,31 +112,48 @@ public final class Summary {
     return details(result, FINDINGS_SHOWN);
   }
 
+  private static String describe(History history, Outcome outcome) {
+    RecordSet records = outcome.records();
+    String where = history.setup().hasSeveralReadings() ? outcome.reading() + ", " : "";
+    if (records.partitions().stream().allMatch(partition -> partition.number() == 0)) {
+      String unit = history.stored().isEmpty() ? "offset" : "record";
+      where +=
+          history.finalOffsets().stream().anyMatch(each -> each.partition().number() > 0)
+              ? "partition 0: "
+              : unit + (records.count() == 1 ? " " : "s ");
+    }
+    return "%s: %s (%s%s). %s"
+        .formatted(
+            capital(Phrases.of(outcome.fate())),
+            Words.number(records.count()),
+            where,
+            records,
+            outcome.why().text());
+  }
+
   /** The first firing of each fault. */
   private static List<String> firings(History history) {
-    Map<String, Firing> first = new LinkedHashMap<>();
-    history.firings().forEach(firing -> first.putIfAbsent(firing.fault(), firing));
-    List<Firing> firings = List.copyOf(first.values());
-    List<Standing> standings = Standing.at(history, firings.stream().map(Firing::time).toList());
+    Set<String> seen = new HashSet<>();
+    List<Firing> firings =
+        history.firings().stream().filter(firing -> seen.add(firing.fault().describe())).toList();
+    List<RecordCounts> counts = history.countsAt(firings.stream().map(Firing::time).toList());
+    boolean severalMembers = history.of(Start.class).anyMatch(start -> start.member() > 1);
     List<String> lines = new ArrayList<>();
-    for (int i = 0; i < firings.size(); i++) {
-      Firing firing = firings.get(i);
+    for (Firing firing : firings) {
       String line =
-          capital(firing.fault())
+          capital(firing.fault().describe())
+              + (severalMembers ? ", in process " + firing.process() : "")
               + ", at "
               + Words.seconds(history.clock().applyAsDouble(firing.time()));
-      long lag = firing.offsets().stream().mapToLong(PartitionOffsets::lag).sum();
       lines.add(
           firing.offsets().isEmpty()
               ? line + "."
-              : line
-                  + ": processed "
-                  + Words.number(standings.get(i).processed())
-                  + ", committed "
-                  + committed(firing.offsets())
-                  + ", lag "
-                  + Words.number(lag)
-                  + ".");
+              : "%s: processed %s, committed %s, lag %s."
+                  .formatted(
+                      line,
+                      Words.number(counts.get(lines.size()).processed()),
+                      committed(firing.offsets()),
+                      Words.number(firing.lag())));
     }
     return lines;
   }
@@ -154,23 +177,20 @@ public final class Summary {
   public static String method(History history) {
     List<String> sentences = new ArrayList<>();
     if (history.stored().isPresent()) {
-      long acknowledged = history.recordEvents().records(Kind.ACKED).count();
       sentences.add(
-          "Of "
-              + Words.count(history.recordEvents().records(Kind.SENT).count(), "record")
-              + " sent, "
-              + Words.number(acknowledged)
-              + " were acknowledged; the log was then read back.");
+          "Of %s sent, %s were acknowledged; the log was then read back."
+              .formatted(
+                  Words.count(history.records(Phase.SENT).count(), "record"),
+                  Words.number(history.records(Phase.ACKED).count())));
     }
     if (history.setup().hasConsumer()) {
       sentences.add(
-          "Of "
-              + Words.count(history.expected().count(), "record")
-              + ", each counted as processed when "
-              + history.setup().countedAsProcessed()
-              + ".");
+          "Of %s, each counted as processed when %s."
+              .formatted(
+                  Words.count(history.ledger().owed().count(), "record"),
+                  history.setup().countedAsProcessed()));
     }
-    sentences.addAll(history.setup().shortcuts());
+    sentences.addAll(Remarks.shortcuts(history));
     return String.join(" ", sentences);
   }
 
@@ -185,28 +205,30 @@ public final class Summary {
    * For each partition with lost records, the command that would have the group read them again.
    */
   public static List<String> rewindCommands(Result result) {
-    Setup setup = result.history().setup();
-    if (!setup.hasConsumer() || result.history().stored().isPresent()) {
-      return List.of();
+    List<String> commands = new ArrayList<>();
+    for (PartitionOffsets offsets :
+        result.history().stored().isPresent()
+            ? List.<PartitionOffsets>of()
+            : result.history().finalOffsets()) {
+      GroupPartition at = offsets.partition();
+      result
+          .judgement()
+          .records(Fate.LOST)
+          .between(at, offsets.logStart(), offsets.logEnd())
+          .withoutEpochs()
+          .ranges()
+          .stream()
+          .limit(1)
+          .forEach(
+              lost ->
+                  commands.add(
+                      "kafka-consumer-groups --bootstrap-server \"$BROKERS\" --group %s --topic %s --reset-offsets --to-offset %s --execute"
+                          .formatted(
+                              Words.shellWord(at.group()),
+                              Words.shellWord(at.topic() + ":" + at.number()),
+                              lost.first())));
     }
-    Map<Integer, Long> firstLost = new TreeMap<>();
-    for (RecordSet.Range range : result.judgement().records(Fate.LOST).ranges()) {
-      long logStart = result.history().finalOffsets().get(range.partition()).logStart();
-      if (range.end() > logStart) {
-        firstLost.putIfAbsent(range.partition(), Math.max(range.first(), logStart));
-      }
-    }
-    return firstLost.entrySet().stream()
-        .map(
-            lost ->
-                "kafka-consumer-groups --bootstrap-server \"$BROKERS\" --group "
-                    + Words.shellWord(setup.group())
-                    + " --topic "
-                    + Words.shellWord(setup.topic() + ":" + lost.getKey())
-                    + " --reset-offsets --to-offset "
-                    + lost.getValue()
-                    + " --execute")
-        .toList();
+    return commands;
   }
 
   private static String capital(String text) {

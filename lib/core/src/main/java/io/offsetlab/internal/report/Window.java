@@ -1,11 +1,13 @@
 package io.offsetlab.internal.report;
 
+import io.offsetlab.internal.history.Event.Commit;
+import io.offsetlab.internal.history.Event.Fetch;
+import io.offsetlab.internal.history.Event.Phase;
 import io.offsetlab.internal.history.Firing;
+import io.offsetlab.internal.history.GroupPartition;
 import io.offsetlab.internal.history.History;
 import io.offsetlab.internal.history.PartitionOffsets;
 import io.offsetlab.internal.history.RecordSet;
-import io.offsetlab.internal.journal.Event;
-import io.offsetlab.internal.journal.Kind;
 import io.offsetlab.internal.verdict.Judgement;
 import java.util.List;
 import java.util.stream.Stream;
@@ -30,15 +32,15 @@ record Window(long low, long high, boolean cropped) {
   private static final int FETCHED_AHEAD = 100;
 
   /** The judgement is null while the run goes on. */
-  static Window of(History history, @Nullable Judgement judgement, int partition) {
+  static Window of(History history, @Nullable Judgement judgement, GroupPartition partition) {
     long reached =
         Math.max(
             1,
             Stream.concat(
-                    history.of(Kind.FETCH, partition).map(Event::end),
-                    history.of(Kind.COMMIT, partition).map(Event::offset))
+                    history.of(Fetch.class, partition).map(Fetch::end),
+                    history.of(Commit.class, partition).map(Commit::offset))
                 .reduce(0L, Math::max));
-    long all = Math.max(reached, history.expected().end(partition));
+    long all = Math.max(reached, history.ledger().owed().end(partition));
     boolean untouchedLane =
         judgement != null
             && history.finalOffsets().size() > 1
@@ -47,18 +49,26 @@ record Window(long low, long high, boolean cropped) {
       return new Window(0, judgement == null ? reached : all, false);
     }
     long lastFault = history.firings().get(history.firings().size() - 1).time();
-    long high = highest(history, Kind.DONE, partition, lastFault);
+    long high =
+        RecordSet.of(history.of(Phase.DONE).filter(done -> done.time() <= lastFault))
+            .end(partition);
     long low = high;
     for (Firing firing : history.firings()) {
       for (PartitionOffsets offsets : firing.offsets()) {
-        if (offsets.partition() == partition) {
+        if (offsets.partition().equals(partition)) {
           low = Math.min(low, Math.max(0, offsets.committed()));
           high = Math.max(high, offsets.committed());
         }
       }
     }
     // A queue that runs far ahead of the work would flatten everything else.
-    long fetched = highest(history, Kind.FETCH, partition, lastFault);
+    long fetched =
+        history
+            .of(Fetch.class, partition)
+            .filter(fetch -> fetch.time() <= lastFault)
+            .mapToLong(Fetch::end)
+            .max()
+            .orElse(0);
     high = fetched <= high + Math.max(FETCHED_AHEAD, high - low) ? Math.max(high, fetched) : high;
     for (RecordSet.Range range :
         judgement == null ? List.<RecordSet.Range>of() : OffsetChart.ranges(judgement, partition)) {
@@ -71,15 +81,6 @@ record Window(long low, long high, boolean cropped) {
     return roomy * 3 / 2 >= all && low == 0
         ? new Window(0, all, false)
         : new Window(low, Math.min(all, roomy), roomy < all);
-  }
-
-  private static long highest(History history, Kind kind, int partition, long until) {
-    return history
-        .of(kind, partition)
-        .filter(event -> event.time() <= until)
-        .mapToLong(Event::end)
-        .max()
-        .orElse(0);
   }
 
   long height() {

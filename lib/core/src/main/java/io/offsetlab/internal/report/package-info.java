@@ -1,7 +1,4 @@
-/**
- * Words, tables, charts and HTML for a judged history. Touches only history, verdict, Tablesaw and
- * XChart.
- */
+/** Words, tables, charts and HTML for a judged history. */
 @NullMarked
 package io.offsetlab.internal.report;
 

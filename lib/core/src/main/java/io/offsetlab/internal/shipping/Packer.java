@@ -1,7 +1,7 @@
 package io.offsetlab.internal.shipping;
 
 import io.offsetlab.LabException;
-import io.offsetlab.internal.child.Shipment;
+import io.offsetlab.internal.probe.Shipment;
 import io.offsetlab.internal.support.Jvm;
 import java.io.ByteArrayOutputStream;
 import java.io.File;
@@ -30,8 +30,8 @@ import org.jspecify.annotations.Nullable;
  * Packs a loop with the current value of each variable, and definition of each class, that it uses.
  */
 public final class Packer {
-  /** A shipment, and the classpath that it needs. */
-  public record Packed(Shipment shipment, List<Path> classpath) {}
+  /** A shipment, the classpath that it needs, and whether it may make Kafka clients of its own. */
+  public record Packed(Shipment shipment, List<Path> classpath, boolean makesClients) {}
 
   private final ClassSource source = new ClassSource();
   private final Reach reach = new Reach(source);
@@ -73,7 +73,8 @@ public final class Packer {
         serialize(
             new Shipment.Cargo(loop, consumerConfig, producerConfig, variables),
             "The loop captures");
-    return new Packed(new Shipment(source.closure(roots), cargo), classpath());
+    return new Packed(
+        new Shipment(source.closure(roots), cargo), classpath(), reach.mayMakeClients());
   }
 
   /** A setting may give a cell's class, or its name. */

@@ -33,8 +33,15 @@ final class Reach {
   private final Set<String> instanceFields = new HashSet<>();
   private final Deque<StaticField> unread = new ArrayDeque<>();
 
+  private boolean makesClients;
+
   Reach(ClassSource source) {
     this.source = source;
+  }
+
+  /** Also true of a loop in a jar, whose code is not followed. */
+  boolean mayMakeClients() {
+    return makesClients || visited.isEmpty();
   }
 
   /** The next variable found and not yet handed out, or null. */
@@ -89,6 +96,13 @@ final class Reach {
   private void follow(MethodNode method) {
     for (AbstractInsnNode instruction : method.instructions) {
       if (instruction instanceof MethodInsnNode call) {
+        if (call.owner.equals("jdk/jshell/spi/SPIResolutionException")) {
+          throw new LabException(
+              "The loop uses `"
+                  + method.name
+                  + "`, which refers to a name that no cell has declared. Correct that name, and"
+                  + " rerun its cell.");
+        }
         called(call.owner, call.name, call.desc);
       } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
         for (Object argument : dynamic.bsmArgs) {
@@ -121,6 +135,9 @@ final class Reach {
   }
 
   private void called(String owner, String name, String descriptor) {
+    makesClients |=
+        name.equals("clientProperties")
+            || owner.matches("org/apache/kafka/.*/(KafkaProducer|KafkaConsumer|Admin|AdminClient)");
     method(owner, name, descriptor);
     if (name.equals("<init>")) {
       instanceOf(owner);

@@ -1,6 +1,4 @@
-/**
- * Packs a loop, its classes and its variables for a child JVM. Touches only ASM, support and child.
- */
+/** Packs a loop, its classes and its variables for a child JVM. */
 @NullMarked
 package io.offsetlab.internal.shipping;
 

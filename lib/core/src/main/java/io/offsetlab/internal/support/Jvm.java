@@ -17,6 +17,21 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts and ends the lab's JVMs, which are small and quick to start. */
 public final class Jvm {
+  public static final String COLLECTOR = "-XX:+UseSerialGC";
+
+  /** A JVM takes options from these. Only a subject gets them, and on its command line. */
+  public static final List<String> OPTION_VARIABLES =
+      List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
+
+  /** Where the probe finds threads, timers and their tasks. */
+  private static final List<String> OPENED =
+      List.of(
+          "java.lang",
+          "java.util",
+          "java.util.concurrent",
+          "java.util.concurrent.atomic",
+          "jdk.internal.vm");
+
   private Jvm() {}
 
   public static String executable() {
@@ -32,7 +47,7 @@ public final class Jvm {
                 "-Xms16m",
                 "-Xmx" + heapMegabytes + "m",
                 "-XX:MetaspaceSize=64m",
-                "-XX:+UseSerialGC",
+                COLLECTOR,
                 "-XX:TieredStopAtLevel=1",
                 "-XX:-UsePerfData",
                 "-XX:+ExitOnOutOfMemoryError",
@@ -42,6 +57,7 @@ public final class Jvm {
                 "-Dstderr.encoding=UTF-8",
                 LeanMain.OPTION,
                 "--enable-native-access=ALL-UNNAMED"));
+    OPENED.forEach(name -> command.add("--add-opens=java.base/" + name + "=ALL-UNNAMED"));
     if (Runtime.version().feature() >= 23) {
       command.add("--sun-misc-unsafe-memory-access=allow");
     }
@@ -70,6 +86,7 @@ public final class Jvm {
   }
 
   public static Process start(ProcessBuilder builder) {
+    OPTION_VARIABLES.forEach(builder.environment()::remove);
     try {
       return builder.start();
     } catch (IOException e) {
@@ -91,9 +108,14 @@ public final class Jvm {
     }
   }
 
-  public static Thread daemon(String name, Runnable task) {
+  public static Thread newDaemon(String name, Runnable task) {
     Thread thread = new Thread(task, "offsetlab-" + name);
     thread.setDaemon(true);
+    return thread;
+  }
+
+  public static Thread daemon(String name, Runnable task) {
+    Thread thread = newDaemon(name, task);
     thread.start();
     return thread;
   }

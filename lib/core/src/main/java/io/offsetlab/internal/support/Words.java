@@ -13,6 +13,11 @@ public final class Words {
     return String.format(Locale.ROOT, "%,d", count);
   }
 
+  /** SEND_FAILED becomes "send failed". */
+  public static String of(Enum<?> constant) {
+    return constant.name().toLowerCase(Locale.ROOT).replace('_', ' ');
+  }
+
   /** "1 record", "2,966 records". */
   public static String count(long count, String noun) {
     return number(count) + " " + noun + (count == 1 ? "" : "s");

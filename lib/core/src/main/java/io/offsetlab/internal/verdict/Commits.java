@@ -1,14 +1,24 @@
 package io.offsetlab.internal.verdict;
 
+import static java.util.Objects.requireNonNullElse;
+
+import io.offsetlab.internal.history.Event;
+import io.offsetlab.internal.history.Event.Assign;
+import io.offsetlab.internal.history.Event.Close;
+import io.offsetlab.internal.history.Event.Commit;
+import io.offsetlab.internal.history.Event.CommitCall;
+import io.offsetlab.internal.history.Event.Fetch;
+import io.offsetlab.internal.history.Event.InPartition;
+import io.offsetlab.internal.history.Event.Poll;
+import io.offsetlab.internal.history.Event.Position;
+import io.offsetlab.internal.history.GroupPartition;
 import io.offsetlab.internal.history.History;
-import io.offsetlab.internal.journal.Event;
-import io.offsetlab.internal.support.Words;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Locale;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Set;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.Stream;
@@ -24,108 +34,112 @@ public final class Commits {
    * @param how such as "commitSync()" or "auto-commit in poll()"
    * @param lastPoll when that process last called poll(); 0 if it never had
    */
-  public record Commit(
+  public record Traced(
       long time,
-      int partition,
+      GroupPartition partition,
       long offset,
       long previous,
       int process,
       String how,
-      long lastPoll) {}
+      long lastPoll) {
+    boolean isBackwards() {
+      return offset >= 0 && offset < previous;
+    }
+  }
 
-  private record Call(int partition, long offset) {}
+  private record Call(GroupPartition partition, long offset) {}
 
   private final History history;
   private final LongToDoubleFunction clock;
-  private final List<Commit> all = new ArrayList<>();
+  private final List<Traced> all = new ArrayList<>();
 
   public Commits(History history) {
     this.history = history;
     this.clock = history.clock();
-    Map<Call, Event> calls = new HashMap<>();
-    Map<Integer, Event> lastPoll = new HashMap<>();
-    Map<Integer, Integer> owners = new HashMap<>();
-    Map<Integer, Long> current = new HashMap<>();
+    Map<Call, CommitCall> calls = new HashMap<>();
+    Map<Integer, Long> lastPoll = new HashMap<>();
+    Map<GroupPartition, Integer> owners = new HashMap<>();
+    Map<GroupPartition, Long> current = new HashMap<>();
     Set<Integer> closing = new HashSet<>();
     for (Event event : history.events()) {
-      switch (event.kind()) {
-        case COMMIT_CALL -> calls.put(new Call(event.partition(), event.offset()), event);
-        case POLL -> lastPoll.put(event.process(), event);
-        case CLOSE -> closing.add(event.process());
-        case FETCH, POSITION -> owners.put(event.partition(), event.process());
-        case ASSIGN -> owners.putIfAbsent(event.partition(), event.process());
-        case COMMIT -> {
-          Event call = calls.remove(new Call(event.partition(), event.offset()));
-          int process =
-              call != null
-                  ? call.process()
-                  : event.offset() < 0 ? 0 : owners.getOrDefault(event.partition(), 0);
-          String how = call != null ? call.text() : unasked(event, closing.contains(process));
-          Event poll = lastPoll.get(process);
-          long previous =
-              Objects.requireNonNullElse(current.put(event.partition(), event.offset()), -1L);
-          all.add(
-              new Commit(
-                  event.time(),
-                  event.partition(),
-                  event.offset(),
-                  previous,
-                  process,
-                  how,
-                  poll == null ? 0 : poll.time()));
-        }
-        default -> {}
+      if (event instanceof CommitCall call) {
+        calls.put(new Call(call.partition(), call.offset()), call);
+      } else if (event instanceof Poll) {
+        lastPoll.put(event.process(), event.time());
+      } else if (event instanceof Close) {
+        closing.add(event.process());
+      } else if (event instanceof Assign assign) {
+        owners.putIfAbsent(assign.partition(), event.process());
+      } else if (event instanceof Fetch || event instanceof Position) {
+        owners.put(((InPartition) event).partition(), event.process());
+      } else if (event instanceof Commit commit) {
+        CommitCall call = calls.remove(new Call(commit.partition(), commit.offset()));
+        int process =
+            call != null
+                ? call.process()
+                : commit.offset() < 0 ? 0 : owners.getOrDefault(commit.partition(), 0);
+        String how = call != null ? call.method() : unasked(commit, closing.contains(process));
+        long previous = requireNonNullElse(current.put(commit.partition(), commit.offset()), -1L);
+        all.add(
+            new Traced(
+                commit.time(),
+                commit.partition(),
+                commit.offset(),
+                previous,
+                process,
+                how,
+                lastPoll.getOrDefault(process, 0L)));
       }
     }
   }
 
-  private String unasked(Event commit, boolean closing) {
+  private String unasked(Commit commit, boolean closing) {
     if (commit.offset() < 0) {
       return "deleted";
-    }
-    if (!history.setup().autoCommit()) {
+    } else if (!Boolean.parseBoolean(
+        history
+            .settingsOf(commit.partition().reading())
+            .getOrDefault("enable.auto.commit", "true"))) {
       return "a transaction or another client";
     }
     return closing ? "auto-commit in close()" : "auto-commit in poll()";
   }
 
-  public List<Commit> all() {
+  public List<Traced> all() {
     return all;
   }
 
-  Stream<Commit> of(int partition) {
-    return all.stream().filter(commit -> commit.partition() == partition);
+  Stream<Traced> of(GroupPartition partition) {
+    return all.stream().filter(commit -> commit.partition().equals(partition));
   }
 
-  Stream<Commit> backwards() {
-    return all.stream()
-        .filter(commit -> commit.offset() >= 0 && commit.offset() < commit.previous());
+  /** The start of a sentence for each commit that went backwards. */
+  public Stream<String> backwards() {
+    return all.stream().filter(Traced::isBackwards).map(this::describeBackwards);
   }
 
-  String describeBackwards(Commit commit) {
+  String describeBackwards(Traced commit) {
     String partition =
-        history.finalOffsets().size() > 1 ? " of partition " + commit.partition() : "";
-    return who(commit.process())
-        + " moved the commit"
-        + partition
-        + " backwards, from "
-        + commit.previous()
-        + " to "
-        + commit.offset()
-        + ", "
-        + when(commit.time())
-        + " ("
-        + commit.how()
-        + ")";
+        history.finalOffsets().size() > 1 ? " of partition " + commit.partition().number() : "";
+    return "%s moved the commit%s backwards, from %s to %s, %s (%s)"
+        .formatted(
+            Phrases.who(commit.process()),
+            partition,
+            commit.previous(),
+            commit.offset(),
+            when(commit.time()),
+            commit.how());
   }
 
-  static String who(int process) {
-    return process == 0 ? "The lab" : "Process " + process;
+  String resetPolicy(GroupPartition partition) {
+    return "auto.offset.reset="
+        + history
+            .settingsOf(partition.reading())
+            .getOrDefault("auto.offset.reset", "latest")
+            .toLowerCase(Locale.ROOT);
   }
 
-  /** "at 5.0 s", counted from the first batch. */
   String when(long time) {
-    double seconds = clock.applyAsDouble(time);
-    return seconds < -0.05 ? "before the first batch" : "at " + Words.seconds(seconds);
+    return Phrases.when(clock, time);
   }
 }

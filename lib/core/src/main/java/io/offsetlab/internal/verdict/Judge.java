@@ -1,170 +1,130 @@
 package io.offsetlab.internal.verdict;
 
+import io.offsetlab.Cause;
+import io.offsetlab.Fate;
 import io.offsetlab.Verdict;
 import io.offsetlab.internal.history.Counts;
 import io.offsetlab.internal.history.Ending;
 import io.offsetlab.internal.history.History;
+import io.offsetlab.internal.history.Log;
+import io.offsetlab.internal.history.Reading;
+import io.offsetlab.internal.history.RecordId;
 import io.offsetlab.internal.history.RecordSet;
+import io.offsetlab.internal.history.RecordSet.Range;
 import io.offsetlab.internal.history.StoredLog;
-import io.offsetlab.internal.journal.Event;
-import io.offsetlab.internal.journal.Kind;
-import io.offsetlab.internal.support.Words;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.EnumMap;
-import java.util.LinkedHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
+import java.util.function.Function;
 import java.util.function.Predicate;
+import java.util.stream.Stream;
 
 /** Turns a history into a verdict. */
 public final class Judge {
-  private static final int NOTES_SHOWN = 8;
-
   private Judge() {}
 
   public static Judgement judge(History history) {
+    Optional<StoredLog> stored = history.stored();
+    RecordSet processed =
+        history
+            .ledger()
+            .processed()
+            .intersect(history.ledger().asRead(history.ledger().survey().written()));
+    Outcomes outcomes =
+        stored
+            .map(log -> ProducerFates.of(history, log))
+            .orElseGet(() -> ConsumerFates.of(history));
+    if (stored.isPresent() && history.setup().hasConsumer()) {
+      processed = addConsumer(history, stored.get(), processed, outcomes);
+    }
     Map<Fate, RecordSet> fates = new EnumMap<>(Fate.class);
-    List<Finding> findings = new ArrayList<>();
-    List<String> notes = new ArrayList<>();
-    RecordSet processed = RecordSet.EMPTY;
-    if (history.stored().isPresent()) {
-      ProducerFates sent = new ProducerFates(history, history.stored().get());
-      fates.putAll(sent.fates());
-      findings.addAll(sent.findings());
+    Stream.of(Fate.values()).forEach(fate -> fates.put(fate, outcomes.records(fate)));
+    if (!history.setup().hasConsumer()) {
+      fates.put(Fate.DUPLICATED, outcomes.records(Fate.STORED_TWICE));
     }
-    if (history.setup().hasConsumer()) {
-      ConsumerFates consumed = new ConsumerFates(history);
-      Commits commits = new Commits(history);
-      processed = consumed.processed();
-      findings.addAll(new ConsumerFindings(history, commits, consumed).all());
-      commits
-          .backwards()
-          .limit(NOTES_SHOWN)
-          .map(commits::describeBackwards)
-          .filter(move -> findings.stream().noneMatch(finding -> finding.cause().startsWith(move)))
-          .forEach(move -> notes.add(move + "."));
-      if (!consumed.rerunAfterCut().isEmpty()) {
-        notes.add(
-            "The effect for "
-                + consumed.rerunAfterCut()
-                + " was cut off once and then ran again; whether the first one took hold, only the"
-                + " sink can tell.");
-      }
-      if (history.stored().isPresent()) {
-        processed = joinPipeline(history, history.stored().get(), consumed, fates);
-      } else {
-        fates.putAll(consumed.fates());
-      }
-    }
-    notes.addAll(remarks(history));
-    List<String> doubts = doubts(history, processed, fates);
-    findings.sort(Comparator.comparing(Finding::fate));
-    return new Judgement(
-        verdict(history, fates, doubts), processed, fates, findings, doubts, notes);
+    List<Doubt> doubts = Doubts.of(history, outcomes);
+    return new Judgement(verdict(history, fates, doubts), processed, fates, outcomes.all(), doubts);
   }
 
   /**
    * Restates the consumer's offsets as the producer's records, of which the log may hold two
    * copies.
    */
-  private static RecordSet joinPipeline(
-      History history, StoredLog log, ConsumerFates consumed, Map<Fate, RecordSet> fates) {
-    Counts copiesProcessed = log.copies(consumed.processed());
-    RecordSet processed = copiesProcessed.atLeast(1);
-    fates.put(
-        Fate.DUPLICATED, history.sink().isPresent() ? RecordSet.EMPTY : copiesProcessed.atLeast(2));
-    consumed
-        .fates()
-        .forEach(
-            (fate, offsets) -> {
-              RecordSet records = log.copies(offsets).atLeast(1);
-              fates.merge(
-                  fate,
-                  fate == Fate.DUPLICATED ? records : records.minus(processed),
-                  RecordSet::plus);
-            });
+  private static RecordSet addConsumer(
+      History history, StoredLog log, RecordSet processedOffsets, Outcomes outcomes) {
+    Function<RecordSet, Counts> copies = restating(history, log);
+    RecordSet processed = copies.apply(processedOffsets).atLeast(1);
+    for (Outcome outcome : ConsumerFates.of(history).all()) {
+      RecordSet records = copies.apply(outcome.records()).atLeast(1);
+      outcomes.add(
+          outcome.fate(),
+          outcome.fate() == Fate.DUPLICATED ? records : records.minus(processed),
+          outcome.why());
+    }
+    if (!history.setup().hasSink()) {
+      outcomes.add(
+          Fate.DUPLICATED,
+          copies.apply(processedOffsets).atLeast(2),
+          Why.of(Cause.SEND, "The log holds them twice, and both copies were processed."));
+    }
     return processed;
   }
 
-  private static Verdict verdict(History history, Map<Fate, RecordSet> fates, List<String> doubts) {
+  /**
+   * A record that the producer did not send, such as one that a step added, is numbered after its
+   * last.
+   */
+  private static Function<RecordSet, Counts> restating(History history, StoredLog log) {
+    Reading first = history.setup().first();
+    RecordSet.Builder sent = new RecordSet.Builder();
+    log.forEach((at, place) -> sent.add(at.log().readBy(""), at.offset()));
+    List<Range> others = history.ledger().survey().written().minus(sent.build()).ranges();
+    return offsets -> {
+      Counts copies = new Counts();
+      for (String group : history.setup().groups()) {
+        StoredLog.Visitor count =
+            (at, place) -> {
+              if (offsets.contains(at.log().readBy(group), at.offset())) {
+                copies.increment(place.log().readBy(group), place.offset());
+              }
+            };
+        log.forEach(count);
+        Map<Log, Long> next = new HashMap<>();
+        for (Range range : others) {
+          Log perfect = new Log(range.partition(), 0);
+          long fed =
+              range.partition().topic().equals(first.topic())
+                  ? log.fed().end(first.partition(range.partition().number()))
+                  : 0;
+          for (long offset = range.first(); offset < range.end(); offset++) {
+            count.visit(
+                new RecordId(range.log(), offset),
+                new RecordId(perfect, fed + next.merge(perfect, 1L, Long::sum) - 1));
+          }
+        }
+      }
+      return copies;
+    };
+  }
+
+  private static Verdict verdict(History history, Map<Fate, RecordSet> fates, List<Doubt> doubts) {
     Predicate<Fate> any = fate -> !fates.getOrDefault(fate, RecordSet.EMPTY).isEmpty();
+    Predicate<Doubt.Touches> doubted =
+        touches -> doubts.stream().anyMatch(doubt -> doubt.touches() == touches);
     if (any.test(Fate.LOST)) {
       return Verdict.LOST;
     } else if (any.test(Fate.STUCK)) {
       return Verdict.STUCK;
-    } else if (history.ending() == Ending.UNAVAILABLE) {
+    } else if (history.endedBy(Ending.UNAVAILABLE)) {
       return Verdict.UNAVAILABLE;
-    } else if (!doubts.isEmpty()) {
+    } else if (doubted.test(Doubt.Touches.EVERYTHING)
+        || (doubted.test(Doubt.Touches.DUPLICATES) && !any.test(Fate.DUPLICATED))) {
       return Verdict.INCONCLUSIVE;
     } else if (any.test(Fate.DUPLICATED)) {
       return Verdict.DUPLICATED;
     }
     return any.test(Fate.REORDERED) ? Verdict.REORDERED : Verdict.CLEAN;
-  }
-
-  private static List<String> doubts(
-      History history, RecordSet processed, Map<Fate, RecordSet> fates) {
-    List<String> doubts = new ArrayList<>();
-    history.unfired().forEach(fault -> doubts.add("The fault \"" + fault + "\" never fired."));
-    history.of(Kind.UNTRACED).map(Event::text).distinct().limit(3).forEach(doubts::add);
-    long uncertain = fates.getOrDefault(Fate.UNCERTAIN, RecordSet.EMPTY).count();
-    if (uncertain > 0) {
-      doubts.add("The fate of " + Words.count(uncertain, "record") + " is uncertain.");
-    }
-    if (history.ending() == Ending.TIME_LIMIT) {
-      doubts.add(
-          "Time ran out while the run was still going. Raise .timeLimit(...), or lower the work.");
-    }
-    if (!history.setup().hasConsumer()) {
-      if (history.of(Kind.ACKED).findAny().isEmpty()) {
-        doubts.add("No record at all was acknowledged.");
-      }
-      return doubts;
-    }
-    if (processed.isEmpty()) {
-      doubts.add(
-          "No record at all was processed. One counts as processed when "
-              + history.setup().countedAsProcessed()
-              + ".");
-    }
-    int last = history.of(Kind.START).mapToInt(Event::process).max().orElse(0);
-    if (history.ending() != Ending.DRAINED
-        && last > 0
-        && history.of(Kind.POLL).noneMatch(poll -> poll.process() == last)) {
-      doubts.add(
-          "Process "
-              + last
-              + ", the last, never polled, so what a restart would deliver was not seen.");
-    }
-    return doubts;
-  }
-
-  /** What the processes and the lab had to say, with repeats folded. */
-  private static List<String> remarks(History history) {
-    Map<String, String> remarks = new LinkedHashMap<>();
-    for (Event event : history.events()) {
-      String process = "Process " + event.process();
-      String remark =
-          switch (event.kind()) {
-            case NOTE -> event.text();
-            case THREW -> event.text().isEmpty() ? "" : process + " threw " + event.text();
-            case HUNG ->
-                process
-                    + " did not return when the run ended; a loop should go on only while"
-                    + " work.running(). It was at:\n"
-                    + event.text();
-            case COMMIT_FAILED ->
-                event.time() > history.stopTime()
-                    ? ""
-                    : process + " had a commit fail with " + event.text() + ".";
-            default -> "";
-          };
-      if (!remark.isEmpty()) {
-        remarks.putIfAbsent(
-            remark.lines().findFirst().orElse("").replaceFirst("^Process \\d+", ""), remark);
-      }
-    }
-    return remarks.values().stream().limit(NOTES_SHOWN).toList();
   }
 }

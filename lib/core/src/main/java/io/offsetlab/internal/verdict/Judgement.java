@@ -1,25 +1,30 @@
 package io.offsetlab.internal.verdict;
 
+import io.offsetlab.Fate;
 import io.offsetlab.Verdict;
 import io.offsetlab.internal.history.RecordSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 
-/**
- * What a history amounts to.
- *
- * @param doubts why the run proves nothing, a sentence each; any at all rules out a pass
- * @param notes what else a reader should know
- */
+/** What a history amounts to. */
 public record Judgement(
     Verdict verdict,
     RecordSet processed,
     Map<Fate, RecordSet> fates,
-    List<Finding> findings,
-    List<String> doubts,
-    List<String> notes) {
-
+    List<Outcome> outcomes,
+    List<Doubt> doubts) {
   public RecordSet records(Fate fate) {
     return fates.getOrDefault(fate, RecordSet.EMPTY);
+  }
+
+  public boolean provesNoLoss() {
+    return !Set.of(Verdict.LOST, Verdict.STUCK, Verdict.UNAVAILABLE).contains(verdict)
+        && doubts.stream().noneMatch(doubt -> doubt.touches() == Doubt.Touches.EVERYTHING);
+  }
+
+  public boolean provesNoDuplicates() {
+    return records(Fate.DUPLICATED).isEmpty()
+        && doubts.stream().allMatch(doubt -> doubt.touches() == Doubt.Touches.NOTHING);
   }
 }

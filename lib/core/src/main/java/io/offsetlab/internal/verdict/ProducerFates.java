@@ -3,208 +3,191 @@ package io.offsetlab.internal.verdict;
 import static java.util.Objects.requireNonNull;
 import static java.util.stream.Collectors.joining;
 
+import io.offsetlab.Cause;
+import io.offsetlab.Fate;
 import io.offsetlab.internal.history.Counts;
+import io.offsetlab.internal.history.Event;
+import io.offsetlab.internal.history.Event.Alteration;
+import io.offsetlab.internal.history.Event.Change;
+import io.offsetlab.internal.history.Event.Handling;
+import io.offsetlab.internal.history.Event.Leader;
+import io.offsetlab.internal.history.Event.Phase;
 import io.offsetlab.internal.history.History;
+import io.offsetlab.internal.history.Log;
 import io.offsetlab.internal.history.RecordSet;
+import io.offsetlab.internal.history.RecordSet.Range;
 import io.offsetlab.internal.history.StoredLog;
-import io.offsetlab.internal.journal.Event;
-import io.offsetlab.internal.journal.Kind;
 import io.offsetlab.internal.support.Words;
-import java.util.ArrayList;
-import java.util.EnumMap;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
-import java.util.stream.Collectors;
 
 /** Holds what a producer was told against what the log turned out to hold. */
 final class ProducerFates {
   private final History history;
   private final LongToDoubleFunction clock;
-  private final Map<Fate, RecordSet> fates = new EnumMap<>(Fate.class);
-  private final RecordSet sentTwice;
+  private final Outcomes outcomes = new Outcomes();
 
-  ProducerFates(History history, StoredLog log) {
+  private ProducerFates(History history) {
     this.history = history;
     this.clock = history.clock();
+  }
+
+  static Outcomes of(History history, StoredLog log) {
+    return new ProducerFates(history).judge(log);
+  }
+
+  private Outcomes judge(StoredLog log) {
     Counts copies = new Counts();
     Counts sends = new Counts();
-    log.forEach((partition, offset, record) -> copies.increment(partition, record));
-    history.of(Kind.SENT).forEach(send -> sends.increment(send.partition(), send.offset()));
+    log.forEach((at, place) -> copies.increment(place.log(), place.offset()));
+    history.of(Phase.SENT).forEach(send -> sends.increment(send.log(), send.offset()));
     RecordSet stored = copies.atLeast(1);
-    RecordSet acknowledged = history.recordEvents().records(Kind.ACKED);
-    RecordSet failed = history.recordEvents().records(Kind.SEND_FAILED).minus(acknowledged);
-    this.sentTwice = sends.atLeast(2);
-    fates.put(Fate.LOST, acknowledged.minus(stored));
-    fates.put(Fate.UNCERTAIN, sends.atLeast(1).minus(acknowledged).minus(failed).minus(stored));
-    fates.put(Fate.STORED_TWICE, copies.atLeast(2));
-    fates.put(Fate.DUPLICATED, copies.atLeast(2));
-    fates.put(Fate.FAILED, failed.minus(stored));
-    fates.put(Fate.FAILED_YET_STORED, failed.intersect(stored));
-    fates.put(Fate.REORDERED, overtaken(log));
+    RecordSet acknowledged = history.records(Phase.ACKED);
+    RecordSet failed = history.records(Phase.SEND_FAILED).minus(acknowledged);
+    RecordSet twice = copies.atLeast(2);
+    explainEach(Fate.LOST, acknowledged.minus(stored), this::whyLost);
+    outcomes.add(
+        Fate.UNCERTAIN,
+        sends.atLeast(1).minus(acknowledged).minus(failed).minus(stored),
+        new Why(
+            Cause.CUT_OFF,
+            1,
+            "The producer ended before it had an answer for them, and they are not in the log."));
+    outcomes.add(
+        Fate.STORED_TWICE,
+        twice.intersect(sends.atLeast(2)),
+        bySending(
+            "The loop sent them again, and idempotence covers only the producer's own retries, so"
+                + " each has two offsets."));
+    explainEach(
+        Fate.STORED_TWICE,
+        twice,
+        range ->
+            bySending(
+                "The broker had stored them when the producer retried"
+                    + afterFault(answerTime(range))
+                    + ", so each has two offsets."));
+    explainEach(
+        Fate.REORDERED,
+        overtaken(log),
+        range ->
+            bySending(
+                "Records sent later were stored first, while these were retried"
+                    + afterFault(answerTime(range))
+                    + "."));
+    addFailed(
+        Fate.FAILED_YET_STORED, failed.intersect(stored), ", but the broker had stored them.");
+    addFailed(
+        Fate.FAILED,
+        failed.minus(stored),
+        ", and they are not in the log. The sender knows, so that is no loss.");
+    return outcomes;
+  }
+
+  private static Why bySending(String text) {
+    return new Why(Cause.SEND, 1, text);
+  }
+
+  private void explainEach(Fate fate, RecordSet records, Function<Range, Why> why) {
+    outcomes.addEach(
+        fate, records, range -> outcomes.add(fate, RecordSet.of(range), why.apply(range)));
+  }
+
+  private void addFailed(Fate fate, RecordSet records, String rest) {
+    String failures =
+        history
+            .of(Phase.SEND_FAILED)
+            .filter(event -> records.contains(event.log(), event.offset()))
+            .map(Handling::detail)
+            .distinct()
+            .collect(joining(" or "));
+    outcomes.add(fate, records, bySending("The producer reported " + failures + rest));
   }
 
   /** The records whose first copy stands after that of a record first sent later. */
   private RecordSet overtaken(StoredLog log) {
-    Map<Integer, int[]> ranks = new HashMap<>();
-    RecordSet sent = history.recordEvents().records(Kind.SENT);
-    AtomicInteger sends = new AtomicInteger();
-    history
-        .of(Kind.SENT)
-        .forEach(
-            send -> {
-              int[] rank =
-                  ranks.computeIfAbsent(
-                      send.partition(), partition -> new int[(int) sent.end(partition)]);
-              if (rank[(int) send.offset()] == 0) {
-                rank[(int) send.offset()] = sends.incrementAndGet();
-              }
-            });
+    Map<Log, long[]> sendTimes = Pace.firstSends(history, log);
     RecordSet.Builder overtaken = new RecordSet.Builder();
     Counts seen = new Counts();
-    Map<Integer, Integer> highest = new HashMap<>();
+    Map<Log, Long> latest = new HashMap<>();
     log.forEach(
-        (partition, offset, record) -> {
-          if (sent.contains(partition, record) && seen.increment(partition, record) == 1) {
-            int rank = requireNonNull(ranks.get(partition))[record];
-            if (highest.merge(partition, rank, Math::max) > rank) {
-              overtaken.add(partition, record);
-            }
+        (at, place) -> {
+          long sent = requireNonNull(sendTimes.get(place.log()))[(int) place.offset()];
+          if (sent != 0
+              && seen.increment(place.log(), place.offset()) == 1
+              && latest.merge(place.log(), sent, Math::max) > sent) {
+            overtaken.add(place.log(), place.offset());
           }
         });
     return overtaken.build();
   }
 
-  Map<Fate, RecordSet> fates() {
-    return fates;
-  }
-
-  List<Finding> findings() {
-    List<Finding> findings = new ArrayList<>();
-    RecordSet twice = records(Fate.STORED_TWICE);
-    records(Fate.LOST).ranges().stream()
-        .collect(
-            Collectors.groupingBy(
-                this::whyLost,
-                LinkedHashMap::new,
-                Collectors.reducing(RecordSet.EMPTY, RecordSet::of, RecordSet::plus)))
-        .forEach((cause, records) -> findings.add(new Finding(Fate.LOST, records, cause)));
-    findings.add(
-        new Finding(
-            Fate.UNCERTAIN,
-            records(Fate.UNCERTAIN),
-            "The producer ended before it had an answer for them, and they are not in the log."));
-    findings.add(
-        new Finding(
-            Fate.STORED_TWICE,
-            twice.intersect(sentTwice),
-            "The loop sent them again, and idempotence covers only the producer's own retries, so"
-                + " each has two offsets."));
-    findings.add(
-        new Finding(
-            Fate.STORED_TWICE,
-            twice.minus(sentTwice),
-            "The broker had stored them when the producer retried"
-                + afterFault()
-                + ", so each has two offsets."));
-    findings.add(
-        new Finding(
-            Fate.REORDERED,
-            records(Fate.REORDERED),
-            "Records sent later were stored first, while these were retried" + afterFault() + "."));
-    findings.add(
-        new Finding(
-            Fate.FAILED_YET_STORED,
-            records(Fate.FAILED_YET_STORED),
-            "The producer reported "
-                + failure(Fate.FAILED_YET_STORED)
-                + ", but the broker had stored them."));
-    findings.add(
-        new Finding(
-            Fate.FAILED,
-            records(Fate.FAILED),
-            "The producer reported "
-                + failure(Fate.FAILED)
-                + ", and they are not in the log. The sender knows, so that is no loss."));
-    findings.removeIf(finding -> finding.records().isEmpty());
-    return findings;
-  }
-
-  private RecordSet records(Fate fate) {
-    return fates.getOrDefault(fate, RecordSet.EMPTY);
-  }
-
-  private String failure(Fate fate) {
+  private long answerTime(Range range) {
     return history
-        .of(Kind.SEND_FAILED)
-        .filter(event -> records(fate).contains(event.partition(), event.offset()))
-        .map(Event::text)
-        .distinct()
-        .collect(joining(" or "));
+        .of(Phase.ACKED)
+        .filter(ack -> ack.log().equals(range.log()) && ack.offset() == range.first())
+        .mapToLong(Event::time)
+        .findFirst()
+        .orElse(Long.MAX_VALUE);
   }
 
-  private String afterFault() {
+  /** The last fault before a time. */
+  private String afterFault(long time) {
     return history.firings().stream()
-        .findFirst()
-        .map(firing -> " after \"" + firing.fault() + "\" " + when(firing.time()))
+        .filter(firing -> firing.time() <= time && firing.process() == 1)
+        .reduce((a, b) -> b)
+        .map(firing -> " after \"" + firing.fault().describe() + "\" " + when(firing.time()))
         .orElse("");
   }
 
-  private String whyLost(RecordSet.Range range) {
-    long acknowledged =
+  private Why whyLost(Range range) {
+    long acknowledged = answerTime(range);
+    Optional<Change> powerCut =
         history
-            .of(Kind.ACKED, range.partition())
-            .filter(ack -> ack.offset() == range.first())
-            .mapToLong(Event::time)
-            .min()
-            .orElse(0);
-    Optional<Event> powerCut =
-        history
-            .of(Kind.STEP)
-            .filter(step -> step.time() > acknowledged && step.text().startsWith("power cut"))
+            .of(Change.class)
+            .filter(change -> change.time() > acknowledged && change.what() == Alteration.POWER_CUT)
             .findFirst();
     if (powerCut.isPresent()) {
-      return "They were acknowledged but not flushed when the simulated power cut hit every replica"
-          + " "
-          + when(powerCut.get().time())
-          + ".";
+      return Why.of(
+          Cause.LOG,
+          "They were acknowledged but not flushed when the simulated power cut hit every replica "
+              + when(powerCut.get().time())
+              + ".");
     }
     if (history.setup().settings().getOrDefault("producer acks", "").equals("0")) {
-      return "With acks=0 they counted as written once they were sent, and they never reached the"
-          + " log"
-          + afterFault()
-          + ".";
+      // With no answer to go by, a fault can be named only if there was no other.
+      return bySending(
+          "With acks=0 they counted as written once they were sent, and they are not in the log"
+              + (history.setup().faults().size() == 1 ? afterFault(Long.MAX_VALUE) : "")
+              + ".");
     }
-    int oldLeader =
-        history
-            .of(Kind.LEADER)
+    List<Leader> leaders = history.of(Leader.class, range.partition()).toList();
+    int old =
+        leaders.stream()
             .filter(leader -> leader.time() <= acknowledged)
             .reduce((a, b) -> b)
-            .map(Event::client)
+            .map(Leader::broker)
             .orElse(-1);
-    return history
-        .of(Kind.LEADER, range.partition())
+    return leaders.stream()
         .filter(
             leader ->
-                leader.time() > acknowledged
-                    && leader.client() >= 0
-                    && leader.client() != oldLeader)
+                leader.time() > acknowledged && leader.broker() >= 0 && leader.broker() != old)
         .findFirst()
         .map(
             leader ->
-                "Broker "
-                    + oldLeader
-                    + " acknowledged them, but broker "
-                    + leader.client()
-                    + " did not have them when it was elected leader "
-                    + when(leader.time())
-                    + ".")
+                Why.of(
+                    Cause.LOG,
+                    "Broker %s acknowledged them, but broker %s did not have them when it was elected leader %s."
+                        .formatted(old, leader.broker(), when(leader.time()))))
         .orElse(
-            "They were acknowledged, but are not in the log that the leader serves at the end.");
+            Why.of(
+                Cause.UNKNOWN,
+                "They were acknowledged, but are not in the log that the leader serves at the"
+                    + " end."));
   }
 
   private String when(long time) {

@@ -1,4 +1,4 @@
-/** Judges a history: each record's fate, and its cause. Pure functions; touches only history. */
+/** Judges a history: each record's fate, its cause, and what is in doubt. Pure functions. */
 @NullMarked
 package io.offsetlab.internal.verdict;
 

@@ -7,6 +7,7 @@ import io.offsetlab.Lab;
 import io.offsetlab.Run;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.ClassArchive;
+import io.offsetlab.internal.support.Ports;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;

@@ -1,17 +1,24 @@
 package io.offsetlab.internal.journal;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.offsetlab.internal.history.Event;
+import io.offsetlab.internal.history.Event.Client;
+import io.offsetlab.internal.history.Event.Handling;
+import io.offsetlab.internal.history.Event.Phase;
+import io.offsetlab.internal.history.Event.Subscribe;
+import io.offsetlab.internal.verdict.Story;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.NavigableMap;
 import java.util.TreeMap;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import net.jqwik.api.Arbitraries;
 import net.jqwik.api.Arbitrary;
 import net.jqwik.api.Combinators;
@@ -25,42 +32,27 @@ class JournalTest {
   @Provide
   Arbitrary<List<Event>> events() {
     return Combinators.combine(
-            Arbitraries.of(Kind.class),
-            Arbitraries.integers().between(-1, 30_000),
-            Arbitraries.integers().greaterOrEqual(-1),
+            Arbitraries.integers().between(0, 4),
+            Arbitraries.of(Phase.class),
+            Arbitraries.integers().between(0, 1),
+            Arbitraries.integers().greaterOrEqual(0),
             Arbitraries.of("", "seek()", "\u00e9\u20ac\n"))
-        .as(
-            (kind, partition, offset, text) ->
-                new Event(kind, 0, 7, 2, partition, offset, offset / 2, text))
+        .<Event>as(
+            (type, phase, partition, offset, text) ->
+                switch (type) {
+                  case 0 -> new Client(1, 7, 2, Map.of("b", text, "a", ""));
+                  case 1 -> new Subscribe(2, 7, 2, List.of(text, "topic"), partition == 0);
+                  default -> new Handling(3, 7, phase, Story.log(partition), offset, text);
+                })
         .list()
         .ofMaxSize(8);
   }
 
   private static List<Event> read(JournalReader reader) {
-    List<Event> read = new ArrayList<>();
-    reader.drain(read::add);
-    return read;
-  }
-
-  private static Event append(JournalWriter writer, Event event) {
-    long time =
-        writer.append(
-            event.kind(),
-            0,
-            event.client(),
-            event.partition(),
-            event.offset(),
-            event.end(),
-            event.text());
-    return new Event(
-        event.kind(),
-        time,
-        7,
-        event.client(),
-        event.partition(),
-        event.offset(),
-        event.end(),
-        event.text());
+    return Stream.generate(reader::read)
+        .takeWhile(events -> !events.isEmpty())
+        .flatMap(List::stream)
+        .toList();
   }
 
   @Property(seed = "20260101", tries = 40)
@@ -69,15 +61,16 @@ class JournalTest {
     Path file = Files.createTempFile("journal", "");
     try (RandomAccessFile cutter = new RandomAccessFile(file.toFile(), "rw")) {
       JournalWriter writer = new JournalWriter(file);
-      NavigableMap<Integer, Event> byEnd = new TreeMap<>();
-      int end = JournalWriter.HEADER_BYTES;
+      NavigableMap<Long, Event> byEnd = new TreeMap<>();
       for (Event event : events) {
-        end += JournalWriter.FIXED_BYTES + event.text().getBytes(UTF_8).length;
-        byEnd.put(end, append(writer, event));
+        writer.append(event);
+        byEnd.put(
+            ByteBuffer.wrap(Files.readAllBytes(file)).order(JournalWriter.ORDER).getLong(), event);
       }
-      for (int length = end + 30; length >= 0; length--) {
+      assertThat(byEnd).hasSameSizeAs(events);
+      for (long length = (byEnd.isEmpty() ? 0 : byEnd.lastKey()) + 30; length >= 0; length--) {
         cutter.setLength(length);
-        assertThat(read(new JournalReader(file, 7)))
+        assertThat(read(new JournalReader(file)))
             .as("cut at %d", length)
             .containsExactlyElementsOf(byEnd.headMap(length, true).values());
       }
@@ -89,12 +82,13 @@ class JournalTest {
   @Test
   void aReaderFollowsAWriterAcrossWindows(@TempDir Path folder) {
     JournalWriter writer = new JournalWriter(folder.resolve("journal"));
-    JournalReader reader = new JournalReader(folder.resolve("journal"), 7);
+    JournalReader reader = new JournalReader(folder.resolve("journal"));
     for (int round = 0; round < 3; round++) {
       List<Event> written =
           IntStream.range(0, 15_000)
-              .mapToObj(i -> append(writer, new Event(Kind.SKIP, 0, 7, 0, 0, i, -1, "reason " + i)))
+              .<Event>mapToObj(i -> new Handling(i, 7, Phase.SKIP, Story.log(0), i, "reason " + i))
               .toList();
+      written.forEach(writer::append);
       assertThat(read(reader)).isEqualTo(written);
     }
   }

@@ -3,10 +3,16 @@ package io.offsetlab.internal.report;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsetlab.internal.history.Ending;
+import io.offsetlab.internal.history.Event.Fired;
+import io.offsetlab.internal.plan.FaultSpec;
+import io.offsetlab.internal.plan.FaultSpec.Action;
+import io.offsetlab.internal.plan.FaultSpec.Trigger;
+import io.offsetlab.internal.plan.PlannedFault;
 import io.offsetlab.internal.verdict.Story;
 import java.awt.Color;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
+import java.time.Duration;
 import java.util.Collections;
 import java.util.List;
 import javax.imageio.ImageIO;
@@ -17,13 +23,25 @@ import org.knowm.xchart.XYChart;
 class OffsetChartTest {
   private static Result tenRepeated(int records, int crash) {
     Story story =
-        new Story(1, records)
+        new Story(
+                1,
+                records,
+                new PlannedFault(
+                    new FaultSpec(
+                        Action.HALT, Duration.ZERO, Trigger.AFTER_RECORDS, 0, crash, false),
+                    "halt",
+                    null))
             .fetch(0, crash)
             .process(0, 0, crash - 10)
             .commit(0, crash - 10)
             .process(0, crash - 10, crash);
     return Result.of(
-        story.halt().fetch(0, records).process(0, crash - 10, records).end(Ending.DRAINED));
+        story
+            .add(at -> new Fired(at, 1, 0))
+            .halt()
+            .fetch(0, records)
+            .process(0, crash - 10, records)
+            .end(Ending.DRAINED));
   }
 
   @Test

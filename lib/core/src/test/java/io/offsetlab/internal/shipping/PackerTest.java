@@ -3,7 +3,7 @@ package io.offsetlab.internal.shipping;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.offsetlab.internal.child.Shipment;
+import io.offsetlab.internal.probe.Shipment;
 import io.offsetlab.internal.support.Jvm;
 import java.io.Serializable;
 import java.util.Map;

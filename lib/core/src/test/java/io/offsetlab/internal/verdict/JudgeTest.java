@@ -2,10 +2,15 @@ package io.offsetlab.internal.verdict;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import io.offsetlab.Cause;
+import io.offsetlab.Fate;
 import io.offsetlab.Verdict;
 import io.offsetlab.internal.history.Ending;
+import io.offsetlab.internal.history.Event.Assign;
+import io.offsetlab.internal.history.Event.Phase;
+import io.offsetlab.internal.history.Event.Position;
+import io.offsetlab.internal.history.Event.Role;
 import io.offsetlab.internal.history.History;
-import io.offsetlab.internal.journal.Kind;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.EnumSet;
@@ -53,11 +58,11 @@ class JudgeTest {
       if (place == null || choice == 0) {
         return;
       }
-      story.add(choice == 1 ? Kind.SKIP : Kind.EFFECT, place.partition(), place.offset(), -1, "");
+      story.handle(choice == 1 ? Phase.SKIP : Phase.EFFECT, place.partition(), place.offset(), "");
       if (choice == 1) {
         skipped.add(place);
       } else if (choice == 2) {
-        story.add(Kind.FAILED, place.partition(), place.offset(), -1, "Exception");
+        story.handle(Phase.FAILED, place.partition(), place.offset(), "Exception");
       } else if (choice == 3) {
         cutOff.add(place);
         halt();
@@ -114,17 +119,26 @@ class JudgeTest {
       assertThat(
               Stream.of(Fate.values())
                   .filter(
-                      fate -> judgement.records(fate).contains(place.partition(), place.offset())))
+                      fate ->
+                          judgement
+                              .records(fate)
+                              .contains(Story.log(place.partition()), place.offset())))
           .as("%s", place)
           .isEqualTo(expected);
       assertThat(
-              judgement.findings().stream()
-                  .filter(finding -> finding.records().contains(place.partition(), place.offset()))
-                  .map(Finding::fate))
+              judgement.outcomes().stream()
+                  .filter(
+                      outcome ->
+                          outcome.records().contains(Story.log(place.partition()), place.offset()))
+                  .map(Outcome::fate))
           .as("causes of %s", place)
           .isEqualTo(expected);
     }
-    boolean doubtful = met.contains(Fate.UNCERTAIN) || consumer.effects.isEmpty();
+    boolean mayRepeat = consumer.cutOff.stream().anyMatch(consumer.effects::containsKey);
+    boolean doubtful =
+        met.contains(Fate.UNCERTAIN)
+            || consumer.effects.isEmpty()
+            || (mayRepeat && !met.contains(Fate.DUPLICATED));
     Verdict verdict =
         met.contains(Fate.LOST)
             ? Verdict.LOST
@@ -147,12 +161,40 @@ class JudgeTest {
   }
 
   @ParameterizedTest
-  @CsvSource({"QUIET, LOST", "BUSY, INCONCLUSIVE", "TIME_LIMIT, INCONCLUSIVE"})
+  @CsvSource({"QUIET, LOST", "PATIENCE, INCONCLUSIVE", "TIME_LIMIT, INCONCLUSIVE"})
   void recordsInTheHandsOfAWorkingProcessAreNotLost(Ending ending, Verdict verdict) {
     assertThat(
             Judge.judge(new Story(1, 10).fetch(0, 10).commit(0, 10).process(0, 0, 4).end(ending))
                 .verdict())
         .isEqualTo(verdict);
+  }
+
+  @Test
+  void aSampledPositionIsNoProofOfALoss() {
+    Story story = new Story(1, 10).die().start(Role.REPLACEMENT).subscribe();
+    story.add(at -> new Assign(at, 2, 0, Story.READING.partition(0)));
+    story.add(at -> new Position(at, 2, 0, Story.READING.partition(0), 10, true));
+    assertThat(Judge.judge(story.end(Ending.QUIET)).records(Fate.STUCK)).hasToString("0-9");
+  }
+
+  @Test
+  void aReplacementSeenToStartPastRecordsHasLostThem() {
+    Story story = new Story(1, 10).die().start(Role.REPLACEMENT).subscribe();
+    story.add(at -> new Assign(at, 2, 0, Story.READING.partition(0)));
+    story.add(at -> new Position(at, 2, 0, Story.READING.partition(0), 10, false));
+    assertThat(Judge.judge(story.end(Ending.QUIET)).outcomes())
+        .singleElement()
+        .matches(outcome -> outcome.fate() == Fate.LOST && outcome.why().cause() == Cause.UNKNOWN);
+  }
+
+  @Test
+  void twoEffectsOfOneRecordInFlightAreTwo() {
+    Story story =
+        new Story(1, 1).fetch(0, 1).handle(Phase.EFFECT, 0, 0, "").handle(Phase.EFFECT, 0, 0, "");
+    Judgement judgement =
+        Judge.judge(story.process(0, 0, 1).commit(0, 1).halt().end(Ending.DRAINED));
+    assertThat(judgement.provesNoLoss()).isTrue();
+    assertThat(judgement.provesNoDuplicates()).isFalse();
   }
 
   @Test
@@ -167,8 +209,8 @@ class JudgeTest {
             .commit(0, 20)
             .halt()
             .end(Ending.QUIET);
-    assertThat(Judge.judge(history).findings())
-        .extracting(finding -> finding.records() + " " + finding.cause().substring(0, 22))
+    assertThat(Judge.judge(history).outcomes())
+        .extracting(outcome -> outcome.records() + " " + outcome.why().text().substring(0, 22))
         .containsExactly("4-9 Process 1 committed 10", "10-19 Process 2 committed 20");
   }
 }

@@ -1,0 +1,38 @@
+package io.offsetlab;
+
+/** What lies behind a {@link Finding}. Later releases may add causes. */
+public enum Cause {
+  /** The subject threw. */
+  EXCEPTION,
+  /** A process ended between a commit and the effect, in either order. */
+  CRASH,
+  /** A commit passed over records that had no effect, or went backwards. */
+  COMMIT,
+  SEEK,
+  /** auto.offset.reset moved a consumer. */
+  RESET,
+  REBALANCE,
+  /** The log does not have them, or gave their offsets to other records. */
+  LOG,
+  /** A producer sent them again, or was told that a send had failed. */
+  SEND,
+  /** They were skipped or dead-lettered on purpose. */
+  SET_ASIDE,
+  NO_PROGRESS,
+  /** No consumer was given their partition. */
+  NO_OWNER,
+  /** An effect or a send began, and its end was never seen. */
+  CUT_OFF,
+  /** The lab's time or patience ran out. */
+  OUT_OF_TIME,
+  FAULT_NOT_FIRED,
+  /** An effect could not be tied to one record and one group. */
+  UNTRACED,
+  /** The subject read a topic, or in a group, that the experiment does not name. */
+  NOT_JUDGED,
+  /** Records were never sent, read or processed, or a member had no partition. */
+  NOT_EXERCISED,
+  /** Records of an aborted transaction were processed. */
+  ABORTED,
+  UNKNOWN
+}

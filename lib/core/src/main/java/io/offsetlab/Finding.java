@@ -1,0 +1,51 @@
+package io.offsetlab;
+
+import io.offsetlab.internal.history.Setup;
+import io.offsetlab.internal.verdict.Outcome;
+import java.util.OptionalInt;
+
+/** One statement of a run's report, as data: some records of one topic and group, and why. */
+public final class Finding {
+  private final Outcome outcome;
+  private final Setup setup;
+
+  Finding(Outcome outcome, Setup setup) {
+    this.outcome = outcome;
+    this.setup = setup;
+  }
+
+  /** {@link Fate#UNCERTAIN} for a doubt. */
+  public Fate fate() {
+    return outcome.fate();
+  }
+
+  public String topic() {
+    return outcome.reading().topic();
+  }
+
+  public String group() {
+    return outcome.reading().group();
+  }
+
+  /** None, for a doubt about the run as a whole. */
+  public Records records() {
+    return new Records(outcome.records(), setup.only(outcome.reading()));
+  }
+
+  public Cause cause() {
+    return outcome.why().cause();
+  }
+
+  /** The process behind the cause, counted from 1; empty if it was none of them. */
+  public OptionalInt process() {
+    return outcome.why().process() > 0
+        ? OptionalInt.of(outcome.why().process())
+        : OptionalInt.empty();
+  }
+
+  /** The cause, in a sentence. */
+  @Override
+  public String toString() {
+    return outcome.why().text();
+  }
+}

@@ -1,0 +1,143 @@
+package io.offsetlab.internal.probe;
+
+import static java.util.Objects.requireNonNull;
+
+import io.offsetlab.Work;
+import io.offsetlab.internal.history.Event.Evidence;
+import io.offsetlab.internal.history.Event.Phase;
+import io.offsetlab.internal.history.Event.Refused;
+import io.offsetlab.internal.history.GroupPartition;
+import io.offsetlab.internal.history.Log;
+import io.offsetlab.internal.history.RecordId;
+import java.util.List;
+import java.util.Map;
+import java.util.Properties;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.common.errors.InterruptException;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Work} that a consumer loop is given. */
+final class LoopWork implements Work {
+  private final Recorder recorder;
+  private final ChildConfig config;
+  private final Map<String, Object> producerConfig;
+  private final ConsumerWatch watch;
+
+  LoopWork(Recorder recorder, Map<String, Object> producerConfig, ConsumerWatch watch) {
+    this.recorder = recorder;
+    this.config = recorder.config;
+    this.producerConfig = producerConfig;
+    this.watch = watch;
+  }
+
+  @Override
+  public String topic() {
+    return config.names().topic();
+  }
+
+  @Override
+  public String outputTopic() {
+    return config.names().outputTopic();
+  }
+
+  @Override
+  public String group() {
+    return config.names().group();
+  }
+
+  @Override
+  public int processNumber() {
+    return config.process();
+  }
+
+  @Override
+  public int memberNumber() {
+    return config.member();
+  }
+
+  @Override
+  public Properties clientProperties() {
+    Properties properties = new Properties();
+    properties.putAll(ClientDefaults.producer(config.connection(), producerConfig));
+    return properties;
+  }
+
+  @Override
+  public boolean running() {
+    return recorder.running();
+  }
+
+  @Override
+  public void process(ConsumerRecord<?, ?> record) {
+    RecordId id = identify(record);
+    if (id != null) {
+      spendWorkTime(id);
+      recorder.returned(List.of(id), true);
+    }
+  }
+
+  @Override
+  public void process(ConsumerRecord<?, ?> record, Effect effect) {
+    RecordId id = identify(record);
+    if (id != null) {
+      spendWorkTime(id);
+      recorder.write(Phase.EFFECT, id, "");
+    }
+    try {
+      effect.run();
+    } catch (Throwable failure) {
+      recorder.threw(failure);
+      if (id != null) {
+        recorder.failed(id, failure);
+      }
+      LoopWork.<RuntimeException>rethrow(failure);
+    }
+    if (id != null) {
+      recorder.returned(List.of(id), true);
+    }
+  }
+
+  @Override
+  public void skip(ConsumerRecord<?, ?> record, String reason) {
+    RecordId id = identify(record);
+    if (id != null) {
+      recorder.write(Phase.SKIP, id, requireNonNull(reason, "reason"));
+    }
+  }
+
+  private void spendWorkTime(RecordId record) {
+    if (!recorder.work(record)) {
+      InterruptException interrupt = new InterruptException("Interrupted during the work time");
+      recorder.failed(record, interrupt);
+      throw interrupt;
+    }
+  }
+
+  /** Null for a record that is not one of the run's. */
+  private @Nullable RecordId identify(ConsumerRecord<?, ?> record) {
+    GroupPartition partition = new GroupPartition(record.topic(), group(), record.partition());
+    if (recorder.activity() == 0 && watch.lastIdle() < 0 && record.leaderEpoch().isPresent()) {
+      recorder.write(
+          time ->
+              new Refused(
+                  time,
+                  recorder.process,
+                  "The loop processed a record without polling the consumer that it was given. The"
+                      + " lab cannot watch a consumer of the loop's own; run such code as a"
+                      + " program."));
+    }
+    if (config.names().judges(partition) && record.partition() >= 0 && record.offset() >= 0) {
+      return new RecordId(new Log(partition, record.leaderEpoch().orElse(-1)), record.offset());
+    }
+    if (!recorder.wasUnjudged(partition.reading())) {
+      recorder.untraced(Evidence.LOOP_CALL, record.topic());
+    }
+    return null;
+  }
+
+  // The cast is the point: it lets a checked exception pass through undeclared.
+  @SuppressWarnings("unchecked")
+  private static <T extends Throwable> void rethrow(Throwable failure) throws T {
+    throw (T) failure;
+  }
+}

@@ -1,0 +1,123 @@
+package io.offsetlab.internal.report;
+
+import io.offsetlab.internal.history.ClientState;
+import io.offsetlab.internal.history.Event;
+import io.offsetlab.internal.history.Event.CommitFailed;
+import io.offsetlab.internal.history.Event.Death;
+import io.offsetlab.internal.history.Event.Exit;
+import io.offsetlab.internal.history.Event.Hung;
+import io.offsetlab.internal.history.Event.Removal;
+import io.offsetlab.internal.history.Event.Start;
+import io.offsetlab.internal.history.Event.Threw;
+import io.offsetlab.internal.history.History;
+import io.offsetlab.internal.support.Words;
+import io.offsetlab.internal.verdict.Commits;
+import io.offsetlab.internal.verdict.Phrases;
+import java.util.ArrayList;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Set;
+import java.util.stream.Stream;
+
+/** What a reader should know of a run besides its findings and doubts. */
+final class Remarks {
+  private static final int MOST_SHOWN = 8;
+
+  private Remarks() {}
+
+  /** What the subject threw. */
+  static List<String> thrown(History history) {
+    return folded(
+        history
+            .of(Threw.class)
+            .map(threw -> Phrases.who(threw.process()) + " threw " + threw.trace()));
+  }
+
+  static List<String> notes(Result result) {
+    History history = result.history();
+    Stream<String> backwards =
+        new Commits(history)
+            .backwards()
+            .limit(MOST_SHOWN)
+            .filter(
+                move ->
+                    result.judgement().outcomes().stream()
+                        .noneMatch(outcome -> outcome.why().text().startsWith(move)))
+            .map(move -> move + ".");
+    Stream<String> ofProcesses =
+        history.events().stream()
+            .flatMap(
+                event ->
+                    about(event, history).stream()
+                        .map(text -> Phrases.who(event.process()) + " " + text));
+    return Stream.of(backwards, history.setup().notices().stream(), folded(ofProcesses).stream())
+        .flatMap(notes -> notes)
+        .toList();
+  }
+
+  private static List<String> about(Event event, History history) {
+    List<String> remarks = new ArrayList<>();
+    if (event instanceof Hung hung) {
+      remarks.add(
+          "did not return when the run ended; a loop should go on only while work.running(). It was"
+              + " at:\n"
+              + hung.stack());
+    } else if (event instanceof CommitFailed failed && failed.time() < history.stop().time()) {
+      remarks.add("had a commit fail with " + failed.exception() + ".");
+    } else if (event instanceof Exit exit) {
+      if (exit.linesNotShown() > 0) {
+        remarks.add(
+            "flooded its output with "
+                + Words.count(exit.linesNotShown(), "line")
+                + "; only a run's first 200 are shown.");
+      }
+      if (Set.of(Death.EXITED, Death.OUT_OF_MEMORY, Death.KILLED_AT_STOP).contains(exit.death())) {
+        remarks.add(
+            Phrases.death(exit)
+                + "."
+                + (exit.output().isBlank() ? "" : "\nIts last output:\n" + exit.output()));
+      }
+    }
+    return remarks;
+  }
+
+  /** Keeps the first of the remarks that differ only in their process or their later lines. */
+  private static List<String> folded(Stream<String> remarks) {
+    Set<String> seen = new HashSet<>();
+    return remarks
+        .filter(
+            remark ->
+                seen.add(remark.lines().findFirst().orElse("").replaceFirst("^Process \\d+", "")))
+        .limit(MOST_SHOWN)
+        .toList();
+  }
+
+  /** Where the lab departed from real life, and how to turn that off. */
+  static List<String> shortcuts(History history) {
+    List<String> shortcuts = new ArrayList<>(history.setup().shortcuts());
+    List<ClientState> removed =
+        history
+            .of(Removal.class)
+            .filter(Removal::removed)
+            .flatMap(
+                removal -> history.ledger().process(removal.process()).clients.values().stream())
+            .filter(client -> client.byGroup)
+            .toList();
+    if (!removed.isEmpty()) {
+      shortcuts.add(
+          "A dead member was removed from the group at once; removeDeadMembers(false) waits it"
+              + " out.");
+    }
+    if (removed.stream().anyMatch(client -> client.settings.containsKey("group.instance.id"))) {
+      shortcuts.add(
+          "It was a static member, whose replacement may in real life meet"
+              + " UnreleasedInstanceIdException.");
+    }
+    if (history.of(Start.class).anyMatch(Start::skipsWorkTime)) {
+      shortcuts.add(
+          "A replacement started after the last fault skipped the work time; fastDrain(false) keeps"
+              + " it.");
+    }
+    return shortcuts;
+  }
+}

@@ -1,0 +1,259 @@
+package io.offsetlab.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import io.offsetlab.Work;
+import io.offsetlab.internal.cluster.Cluster;
+import io.offsetlab.internal.cluster.CommitLog;
+import io.offsetlab.internal.cluster.RunTopics;
+import io.offsetlab.internal.history.Ending;
+import io.offsetlab.internal.history.Event;
+import io.offsetlab.internal.history.Event.Fired;
+import io.offsetlab.internal.history.Event.Offsets;
+import io.offsetlab.internal.history.Event.ReadBack;
+import io.offsetlab.internal.history.Event.Role;
+import io.offsetlab.internal.history.Event.Stop;
+import io.offsetlab.internal.history.History;
+import io.offsetlab.internal.history.Inbox;
+import io.offsetlab.internal.plan.Plan;
+import io.offsetlab.internal.plan.PlannedFault;
+import io.offsetlab.internal.subject.Processes;
+import io.offsetlab.internal.subject.Subject;
+import io.offsetlab.internal.support.Await;
+import io.offsetlab.internal.support.Words;
+import io.offsetlab.internal.wire.FaultyNetwork;
+import io.offsetlab.internal.witness.ExpectedRecords;
+import io.offsetlab.internal.witness.ReplicaWatch;
+import io.offsetlab.internal.witness.SinkReader;
+import io.offsetlab.internal.witness.Surveyor;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.stream.IntStream;
+import java.util.stream.Stream;
+
+/** One run of a plan, from an empty topic to its finished history. */
+final class Runner implements AutoCloseable {
+  /** What the last reading of a sink gets even when time has run out. */
+  private static final Duration SINK_LIMIT = Duration.ofSeconds(10);
+
+  private static final Duration SINK_STEP = Duration.ofMillis(200);
+
+  private final Preparation prepared;
+  private final Plan plan;
+  private final SharedCluster shared;
+  private final Cluster cluster;
+  private final Steps.Staging staging;
+  private final Observer observer;
+  private final RunTopics run;
+  private final Path folder;
+  private final Inbox inbox = new Inbox();
+  private final History.Builder history;
+  private final Supervisor supervisor;
+  private final ReplicaWatch replicas;
+  private final ExpectedRecords expected;
+  private final Steps steps;
+  private final Deque<Runnable> cleanUps = new ArrayDeque<>();
+
+  Runner(Preparation prepared, SharedCluster shared, Steps.Staging staging, Observer observer) {
+    String name = shared.freshName();
+    this.prepared = prepared;
+    this.plan = prepared.plan;
+    this.shared = shared;
+    this.cluster = shared.cluster();
+    this.staging = staging;
+    this.observer = observer;
+    observer.status("preparing the brokers and the topic");
+    cluster.brokers().heal();
+    this.run = new RunTopics(cluster, plan, name);
+    this.folder = cluster.workspace().folder().resolve(name);
+    this.history = new History.Builder(Setups.of(run));
+    this.supervisor = new Supervisor(shared, history, inbox, observer);
+    this.replicas = new ReplicaWatch(run, inbox);
+    this.expected = new ExpectedRecords(run, inbox);
+    this.steps = new Steps(shared, run, inbox, expected, replicas);
+  }
+
+  History run() {
+    Optional<Subject> producer = prepared.producer(shared);
+    Optional<Subject> consumer = prepared.consumer(shared, run, folder);
+    producer.or(() -> consumer).orElseThrow().prepare();
+    shared.warmUp();
+    cleanUps.push(
+        shared.leftovers.keep(
+            new Leftovers.Names(
+                Stream.concat(run.topicNames().stream(), run.companions().stream()).toList(),
+                run.groupNames()),
+            folder));
+    if (prepared.hasOwnClients() && cluster.backend().isOwn()) {
+      Runnable noteWhatIsNew = shared.leftovers.cleanSlate();
+      cleanUps.push(
+          () -> {
+            if (shared.isUsable()) {
+              noteWhatIsNew.run();
+            }
+          });
+    }
+    run.create();
+    cleanUps.push(cluster.brokers().listen(steps::record));
+    cleanUps.push(replicas::close);
+    Surveyor surveyor =
+        new Surveyor(run, expected, inbox, supervisor::status, prepared.hasOwnClients());
+    cleanUps.push(surveyor::close);
+    Optional<SinkReader> sink =
+        Optional.ofNullable(plan.sink).map(spec -> new SinkReader(run, spec, expected, inbox));
+
+    observer.status("writing " + Words.count(plan.input.count(), "record"));
+    run.seed();
+    expected.seeded();
+    if (plan.startsAtZero()) {
+      steps.commitZeros();
+    }
+    surveyor.survey();
+    boolean inTime =
+        (sink.isEmpty() || await("that resets the sink", sink.get()::reset))
+            && (plan.beforeStart == null
+                || await(
+                    "before the start",
+                    () -> staging.run(requireNonNull(plan.beforeStart), steps)));
+    if (!inTime) {
+      history.add(new Stop(Event.now(), Ending.TIME_LIMIT));
+    } else if (producer.isPresent()) {
+      inTime = produce(producer.get());
+    }
+    if (inTime && consumer.isPresent()) {
+      consume(consumer.get(), surveyor, sink);
+    } else {
+      cluster.brokers().heal();
+      inbox.post(new Offsets(Event.now(), 0, run.offsets()));
+    }
+    supervisor.catchUp();
+    return history.build();
+  }
+
+  private boolean await(String name, Work.Effect task) {
+    return supervisor.await(new Supervisor.Task(name, task), Duration.ZERO);
+  }
+
+  private Processes processes(Subject subject, Map<String, String> connection) {
+    Processes processes =
+        new Processes(
+            subject,
+            run,
+            connection,
+            history.ledger().processes().size(),
+            inbox,
+            observer::printed);
+    cleanUps.push(processes::close);
+    return processes;
+  }
+
+  /**
+   * Runs the producer once, then mends the cluster and reads the log back. False if time ran out.
+   */
+  private boolean produce(Subject subject) {
+    observer.status("sending");
+    Map<String, String> connection = new HashMap<>(cluster.backend().connection());
+    cluster
+        .backend()
+        .network()
+        .ifPresent(
+            network -> {
+              connection.put("bootstrap.servers", network.addresses());
+              network.apply(
+                  plan.faults.stream().map(PlannedFault::spec).toList(),
+                  fault -> inbox.post(new Fired(Event.now(), 1, fault)));
+              cleanUps.push(network::reset);
+            });
+    replicas.start();
+    Processes processes = processes(subject, connection);
+    processes.start(Role.PRODUCER, 1, false);
+    SubjectCheck check = new SubjectCheck(history.ledger(), subject);
+    Ending ending =
+        supervisor.supervise(
+            new Reactions(history.ledger(), inbox, processes, List::of, steps, staging), check);
+    if (ending == Ending.DRAINED) {
+      steps.replication.awaitDelivery();
+      ending = steps.replication.isLeaderless() ? Ending.UNAVAILABLE : ending;
+      replicas.sample();
+    }
+    supervisor.stop(processes, ending);
+    check.afterProducer();
+    cluster.backend().network().ifPresent(FaultyNetwork::reset);
+    cluster.brokers().heal();
+    replicas.sample();
+    replicas.close();
+    subject.prepare();
+    observer.status("reading the log back");
+    if (cluster.backend().isOwn()) {
+      steps.replication.awaitReadable();
+    }
+    endTransactions(List.of(run.topic().name()));
+    inbox.post(new ReadBack(Event.now(), expected.readBack()));
+    return ending != Ending.TIME_LIMIT;
+  }
+
+  private void consume(Subject subject, Surveyor surveyor, Optional<SinkReader> sink) {
+    observer.status("starting the " + subject.noun());
+    if (plan.producer != null) {
+      surveyor.survey();
+    }
+    Processes processes = processes(subject, cluster.backend().connection());
+    Reactions reactions =
+        new Reactions(history.ledger(), inbox, processes, surveyor::offsets, steps, staging);
+    if (plan.members == 1) {
+      reactions.begin();
+    }
+    IntStream.rangeClosed(1, plan.members)
+        .forEach(member -> processes.start(Role.FIRST, member, false));
+    supervisor.passRetriesTo(surveyor::restate);
+    surveyor.start();
+    sink.ifPresent(
+        reader ->
+            cleanUps.push(
+                inbox.repeat(
+                    "sink",
+                    SINK_STEP,
+                    () -> {
+                      if (supervisor.status().polling()) {
+                        reader.peek();
+                      }
+                    })));
+    SubjectCheck check = new SubjectCheck(history.ledger(), subject);
+    supervisor.stop(processes, supervisor.supervise(reactions, check));
+    check.afterConsumer(history::build);
+
+    cluster.brokers().heal();
+    supervisor.status().groups().forEach(group -> cluster.group(group).removeAllMembers());
+    if (prepared.hasOwnClients()) {
+      endTransactions(run.companions());
+    }
+    surveyor.finish();
+    sink.ifPresent(
+        reader ->
+            supervisor.await(
+                new Supervisor.Task(
+                    "that reads the sink", () -> reader.finish(supervisor.status())),
+                SINK_LIMIT));
+  }
+
+  /** A dead process's open transaction hides all that was committed behind it. */
+  private void endTransactions(List<String> topics) {
+    if (cluster.backend().isOwn()) {
+      cluster.abortOpenTransactions();
+      cluster.topic(CommitLog.TOPIC).awaitNoOpenTransaction();
+    }
+    topics.forEach(topic -> cluster.topic(topic).awaitNoOpenTransaction());
+  }
+
+  @Override
+  public void close() {
+    supervisor.close();
+    cleanUps.forEach(Await::despiteInterrupt);
+  }
+}

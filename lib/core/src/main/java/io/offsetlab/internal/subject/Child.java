@@ -1,0 +1,123 @@
+package io.offsetlab.internal.subject;
+
+import static java.util.stream.Collectors.joining;
+
+import io.offsetlab.internal.probe.ChildConfig;
+import io.offsetlab.internal.support.Folders;
+import io.offsetlab.internal.support.Jvm;
+import java.io.IOException;
+import java.io.ObjectOutputStream;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.UUID;
+import java.util.concurrent.ExecutorService;
+import java.util.concurrent.Executors;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
+
+/** One child JVM: its task goes in on standard input, which then stays open as its lifeline. */
+public final class Child implements AutoCloseable {
+  private static final int HEAP_MEGABYTES = 512;
+
+  /** Whatever the child starts inherits this, and can be found by it once it has no parent. */
+  private static final String MARK = "OFFSETLAB_PROCESS";
+
+  private final String mark = UUID.randomUUID().toString();
+  private final Process process;
+  private final Path folder;
+  private final Runnable onEnd;
+  private final Output output;
+
+  /** Writes on a thread of its own, as a large shipment blocks until the child reads it. */
+  private final ExecutorService sender =
+      Executors.newSingleThreadExecutor(task -> Jvm.newDaemon("sender", task));
+
+  private @Nullable ObjectOutputStream input;
+
+  Child(ProcessBuilder command, Path folder, Runnable onEnd) {
+    command.environment().put(MARK, mark);
+    this.process = Jvm.start(command.redirectErrorStream(true));
+    this.folder = folder;
+    this.onEnd = onEnd;
+    this.output = new Output(process.getInputStream());
+  }
+
+  /** The start of a subject's command line: the environment's options, the lab's, then its own. */
+  static List<String> command(ProcessBuilder builder, Path folder, List<String> options) {
+    List<String> command = Jvm.command(HEAP_MEGABYTES);
+    String inherited =
+        Jvm.OPTION_VARIABLES.stream()
+            .map(name -> builder.environment().getOrDefault(name, ""))
+            .collect(joining("\n"));
+    if (!inherited.isBlank()) {
+      Folders.write(folder.resolve("options"), inherited);
+      command.add(1, "@" + folder.resolve("options"));
+    }
+    if (Pattern.compile("-XX:\\+Use\\w+GC\\b").matcher(inherited + options).find()) {
+      command.remove(Jvm.COLLECTOR);
+    }
+    // Native libraries that a killed process unpacked are then deleted with its folder.
+    command.add("-Dorg.sqlite.tmpdir=" + folder);
+    command.addAll(options);
+    return command;
+  }
+
+  Path folder() {
+    return folder;
+  }
+
+  Output output() {
+    return output;
+  }
+
+  void send(ChildConfig config) {
+    sender.execute(
+        () -> {
+          try {
+            if (input == null) {
+              input = new ObjectOutputStream(process.getOutputStream());
+            }
+            input.writeObject(config);
+            input.flush();
+          } catch (IOException ignored) {
+            // The child is dead, and its exit is reported with its last output.
+          }
+        });
+  }
+
+  boolean isAlive() {
+    return process.isAlive();
+  }
+
+  int exitStatus() {
+    return process.exitValue();
+  }
+
+  /** SIGTERM. Through the handle, as Process.destroy would also cut the lifeline. */
+  void terminate() {
+    process.toHandle().destroy();
+  }
+
+  /** SIGKILL to the child and to all that it started, even if it has died and left them orphans. */
+  void kill() {
+    Jvm.kill(process);
+    for (Path entry : Folders.list(Path.of("/proc"))) {
+      String pid = entry.getFileName().toString();
+      if (Character.isDigit(pid.charAt(0))
+          && Folders.readIfPresent(entry.resolve("environ")).contains(MARK + "=" + mark)) {
+        ProcessHandle.of(Long.parseLong(pid)).ifPresent(ProcessHandle::destroyForcibly);
+      }
+    }
+  }
+
+  @Override
+  public void close() {
+    if (isAlive()) {
+      kill();
+    }
+    sender.shutdownNow();
+    process.destroy();
+    onEnd.run();
+    Folders.delete(folder);
+  }
+}

@@ -1,0 +1,151 @@
+package io.offsetlab.internal.subject;
+
+import io.offsetlab.internal.cluster.Cluster;
+import io.offsetlab.internal.cluster.KafkaJars;
+import io.offsetlab.internal.cluster.LocalBackend;
+import io.offsetlab.internal.journal.SharedCounters;
+import io.offsetlab.internal.probe.ChildConfig;
+import io.offsetlab.internal.probe.ChildMain;
+import io.offsetlab.internal.support.ClassArchive;
+import io.offsetlab.internal.support.Jvm;
+import io.offsetlab.internal.support.LeanMain;
+import java.nio.file.Path;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.BooleanSupplier;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the JVMs that run loops, and keeps one started and warmed ahead of need. */
+public final class Launcher implements AutoCloseable {
+
+  /** A loop's classpath: the jars in the class-data archive, then the rest. */
+  public record Classpath(List<Path> archived, List<Path> rest) {
+    public static Classpath of(Path kafkaClients, List<Path> hosts) {
+      List<Path> archived = List.of(kafkaClients, Jvm.origin(org.slf4j.Logger.class).orElseThrow());
+      Path own = ClientJars.own();
+      return new Classpath(
+          archived,
+          hosts.stream().filter(entry -> !archived.contains(entry) && !entry.equals(own)).toList());
+    }
+  }
+
+  private final Cluster cluster;
+  private final String warmUpTopic;
+  private final Set<List<Path>> archivesUsed = ConcurrentHashMap.newKeySet();
+  private final BooleanSupplier crowded;
+  private boolean topicReady;
+  private boolean closed;
+  private @Nullable Child spare;
+  private @Nullable Classpath spareClasspath;
+
+  /** No spare is started while {@code crowded} says that the cores have no idle time. */
+  public Launcher(Cluster cluster, String warmUpTopic, BooleanSupplier crowded) {
+    this.crowded = crowded;
+    this.cluster = cluster;
+    this.warmUpTopic = warmUpTopic;
+  }
+
+  /** A JVM that awaits its task. With {@code warm}, a new one first exercises the client. */
+  synchronized Child take(Classpath classpath, boolean warm) {
+    Child ready = spare;
+    if (ready != null && classpath.equals(spareClasspath) && ready.isAlive()) {
+      spare = null;
+      return ready;
+    }
+    Child child = start(classpath);
+    if (warm) {
+      warmUp(child);
+    }
+    return child;
+  }
+
+  /** Makes sure that a spare for this classpath is on its way. */
+  synchronized void prepare(Classpath classpath) {
+    if (closed
+        || crowded.getAsBoolean()
+        || (spare != null && spare.isAlive() && classpath.equals(spareClasspath))) {
+      return;
+    }
+    dropSpare();
+    spare = start(classpath);
+    spareClasspath = classpath;
+    if (topicReady) {
+      warmUp(spare);
+    }
+  }
+
+  public synchronized void topicIsReady() {
+    if (!topicReady && spare != null) {
+      warmUp(spare);
+    }
+    topicReady = true;
+  }
+
+  private Child start(Classpath classpath) {
+    Path folder = cluster.workspace().newFolder("child");
+    Path classList = folder.resolve("classes.txt");
+    ClassArchive archive = new ClassArchive(classpath.archived());
+    archivesUsed.add(classpath.archived());
+    ProcessBuilder builder = new ProcessBuilder();
+    List<String> command = Child.command(builder, folder, List.of());
+    command.add(archive.flag(classList));
+    command.add("-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider");
+    command.add("-Dslf4j.internal.verbosity=ERROR");
+
+    command.add("-cp");
+    command.add(
+        Jvm.classpath(
+            Stream.concat(classpath.archived().stream(), classpath.rest().stream()).toList()));
+    command.addAll(LeanMain.running(ChildMain.class));
+    return new Child(builder.command(command), folder, () -> archive.learn(classList));
+  }
+
+  private void warmUp(Child child) {
+    Path counters = child.folder().resolve("warm-up.counters");
+    SharedCounters.create(counters);
+    String journal = child.folder().resolve("warm-up.journal").toString();
+    List<String> name = List.of(warmUpTopic);
+    child.send(
+        new ChildConfig(
+            0,
+            0,
+            journal,
+            counters.toString(),
+            new ChildConfig.Names(name, name, List.of(), warmUpTopic),
+            new HashMap<>(cluster.backend().connection()),
+            Duration.ZERO,
+            List.of(),
+            new ChildConfig.WarmUp()));
+  }
+
+  private void dropSpare() {
+    if (spare != null) {
+      spare.close();
+      spare = null;
+    }
+  }
+
+  /** True if a lab of this JVM's would start its brokers and children from class-data archives. */
+  public static boolean hasArchives() {
+    return new ClassArchive(KafkaJars.all()).exists()
+        && new ClassArchive(Classpath.of(ClientJars.own(), List.of()).archived()).exists();
+  }
+
+  /** Builds the archives that are missing, for the next lab's sake. */
+  public void buildArchives() {
+    if (!Thread.currentThread().isInterrupted()) {
+      archivesUsed.forEach(jars -> new ClassArchive(jars).build());
+      LocalBackend.buildArchive();
+    }
+  }
+
+  @Override
+  public synchronized void close() {
+    closed = true;
+    dropSpare();
+  }
+}
