@@ -84,14 +84,14 @@ public final class Comparison {
   public CategoryChart chart() {
     long losing = runs.stream().filter(run -> run.lost().count() > 0).count();
     long repeating = runs.stream().filter(run -> run.duplicated().count() > 0).count();
+    long unproved = runs.stream().filter(run -> !run.showsNoLoss()).count() - losing;
     String title =
-        "Of "
-            + Words.count(runs.size(), "run")
-            + ", "
-            + (losing == 0 ? "none" : losing)
-            + " lost records and "
-            + (repeating == 0 ? "none" : repeating)
-            + " duplicated some";
+        "Of %s, %s lost records and %s duplicated some%s"
+            .formatted(
+                Words.count(runs.size(), "run"),
+                losing == 0 ? "none" : losing,
+                repeating == 0 ? "none" : repeating,
+                unproved > 0 ? "; " + unproved + " proved nothing" : "");
     return BarCharts.fates(title, "", names(), results());
   }
 

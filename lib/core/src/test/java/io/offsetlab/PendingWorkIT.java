@@ -8,6 +8,7 @@ import static java.util.concurrent.TimeUnit.MILLISECONDS;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.List;
+import java.util.Objects;
 import java.util.Queue;
 import java.util.Timer;
 import java.util.TimerTask;
@@ -19,6 +20,7 @@ import java.util.concurrent.Executors;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
@@ -33,13 +35,16 @@ class PendingWorkIT {
 
   private static final long TICK_MILLIS = 100;
 
+  private static final Queue<Runnable> BUFFER = new ConcurrentLinkedQueue<>();
+
   /** Where a record waits. */
   enum Delay {
     SCHEDULED_EXECUTOR,
     TIMER,
     DELAYED_EXECUTOR,
     THREAD_ON_A_FUTURE,
-    PERIODIC_FLUSHER;
+    PERIODIC_FLUSHER,
+    FLUSHER_OF_A_STATIC_BUFFER;
 
     Executor start() {
       return switch (this) {
@@ -54,6 +59,18 @@ class PendingWorkIT {
         case DELAYED_EXECUTOR -> CompletableFuture.delayedExecutor(DELAY_MILLIS, MILLISECONDS);
         case THREAD_ON_A_FUTURE -> task -> new Thread(() -> afterARemoteCall(task)).start();
         case PERIODIC_FLUSHER -> periodicFlusher();
+        case FLUSHER_OF_A_STATIC_BUFFER -> {
+          Executors.newSingleThreadScheduledExecutor()
+              .scheduleAtFixedRate(
+                  () ->
+                      Stream.generate(BUFFER::poll)
+                          .takeWhile(Objects::nonNull)
+                          .forEach(Runnable::run),
+                  DELAY_MILLIS,
+                  DELAY_MILLIS,
+                  MILLISECONDS);
+          yield BUFFER::add;
+        }
       };
     }
   }

@@ -35,6 +35,11 @@ class RefusalsTest {
             () -> BASE.records(List.of(new ProducerRecord<>("t", new byte[9 << 20])))),
         refusal("String or byte[]", () -> BASE.records(List.of(new ProducerRecord<>("t", 7)))),
         refusal("workTime must be", () -> BASE.workTime(Duration.ofMillis(-1))),
+        refusal("Use .alsoGroup(...) with a program", () -> BASE.alsoGroup("audit").run()),
+        refusal("named twice", () -> BASE.topic("orders").records("orders", 5).run()),
+        refusal(
+            "every input a key of its own",
+            () -> BASE.records("payments", 5).sink(Sink.outputTopic()).run()),
         refusal("has no records", () -> BASE.records(0).run()),
         refusal("nothing to run", BARE::run),
         refusal("has no trigger", () -> BASE.fault(Fault.halt()).run()),

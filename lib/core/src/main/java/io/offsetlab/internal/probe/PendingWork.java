@@ -148,7 +148,8 @@ final class PendingWork {
           && (Long) Reflect.call(pool, "getDelayedTaskCount") > 0;
     }
     return Stacks.has(stack, IN_POOL)
-        && Reflect.reachable(thread, ThreadPoolExecutor.class::isInstance, OBJECTS_TO_A_POOL)
+        && Reflect.reachable(
+                    thread, ThreadPoolExecutor.class::isInstance, name -> false, OBJECTS_TO_A_POOL)
                 .stream()
                 .flatMap(pool -> Stream.of(((ThreadPoolExecutor) pool).getQueue().toArray()))
                 .filter(this::isQueuedTaskPending)
@@ -180,7 +181,7 @@ final class PendingWork {
         .computeIfAbsent(
             ticker,
             first ->
-                Reflect.reachable(ticker, isRecord, OBJECTS_TO_A_RECORD).isPresent()
+                Reflect.reachable(ticker, isRecord, isUserClass, OBJECTS_TO_A_RECORD).isPresent()
                     ? OptionalLong.of(tick)
                     : OptionalLong.empty())
         .equals(OptionalLong.of(tick));

@@ -34,11 +34,7 @@ final class Reflect {
       new ClassValue<>() {
         @Override
         protected List<Field> computeValue(Class<?> type) {
-          Stream<Field> own =
-              Stream.of(type.getDeclaredFields())
-                  .filter(
-                      field ->
-                          !Modifier.isStatic(field.getModifiers()) && field.trySetAccessible());
+          Stream<Field> own = Stream.of(type.getDeclaredFields()).filter(Field::trySetAccessible);
           return Stream.concat(
                   own,
                   Stream.ofNullable(type.getSuperclass()).flatMap(parent -> get(parent).stream()))
@@ -108,8 +104,12 @@ final class Reflect {
     }
   }
 
-  /** The nearest of the first so many objects that {@code root} leads to which is wanted. */
-  static Optional<Object> reachable(Object root, Predicate<Object> wanted, int limit) {
+  /**
+   * The nearest wanted one of the first so many objects that {@code root} leads to. It leads to the
+   * static fields of the user's classes too, and of those that enclose them.
+   */
+  static Optional<Object> reachable(
+      Object root, Predicate<Object> wanted, Predicate<String> isUserClass, int limit) {
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Deque<Object> next = new ArrayDeque<>(List.of(root));
     while (!next.isEmpty() && seen.size() < limit) {
@@ -118,7 +118,7 @@ final class Reflect {
         return Optional.of(object);
       }
       if (seen.add(object) && !NOT_ENTERED.matcher(object.getClass().getName()).matches()) {
-        referredToBy(object)
+        referredToBy(object, isUserClass.test(object.getClass().getName()))
             .filter(
                 each -> each != null && !(each instanceof Thread || each instanceof ClassLoader))
             .forEach(next::add);
@@ -127,13 +127,23 @@ final class Reflect {
     return Optional.empty();
   }
 
-  private static Stream<@Nullable Object> referredToBy(Object object) {
+  private static Stream<@Nullable Object> referredToBy(Object object, boolean alsoStatic) {
+    if (object instanceof Object[] array) {
+      return Stream.of(array);
+    }
+    Predicate<Field> isStatic = field -> Modifier.isStatic(field.getModifiers());
     try {
-      return object instanceof Object[] array
-          ? Stream.of(array)
-          : FIELDS.get(object.getClass()).stream()
-              .filter(field -> !field.getType().isPrimitive())
-              .map(field -> valueOf(field, object));
+      Stream<Field> shared =
+          alsoStatic
+              ? Stream.of(object.getClass(), object.getClass().getNestHost())
+                  .flatMap(type -> FIELDS.get(type).stream())
+                  .filter(isStatic)
+              : Stream.empty();
+      return Stream.concat(FIELDS.get(object.getClass()).stream().filter(isStatic.negate()), shared)
+          .filter(field -> !field.getType().isPrimitive())
+          .map(field -> valueOf(field, object))
+          .toList()
+          .stream();
     } catch (LinkageError fieldOfAMissingType) {
       return Stream.empty();
     }
