@@ -105,6 +105,10 @@ public sealed interface Event {
       return log.partition();
     }
 
+    public boolean has(Log inLog, long atOffset) {
+      return log.equals(inLog) && offset <= atOffset && atOffset < end;
+    }
+
     public Range range() {
       return new Range(log, offset, end);
     }

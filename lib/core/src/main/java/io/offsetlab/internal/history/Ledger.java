@@ -22,6 +22,7 @@ import io.offsetlab.internal.history.Event.Survey;
 import io.offsetlab.internal.history.Event.Suspended;
 import io.offsetlab.internal.history.Event.Vanished;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.Collections;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -30,6 +31,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -195,6 +197,14 @@ public final class Ledger {
 
   public List<ProcessState> processes() {
     return List.copyOf(processes.values());
+  }
+
+  /** Each member's consumer processes, in the order in which they ran. */
+  public Collection<List<ProcessState>> members() {
+    return processes.values().stream()
+        .filter(process -> process.start.role() != Role.PRODUCER)
+        .collect(Collectors.groupingBy(process -> process.start.member()))
+        .values();
   }
 
   public ProcessState process(int number) {

@@ -5,11 +5,13 @@ import io.offsetlab.internal.support.Words;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.SortedMap;
 import java.util.TreeMap;
+import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -84,6 +86,19 @@ public final class RecordSet {
     Builder records = new Builder();
     events.forEach(event -> records.add(event.log(), event.offset()));
     return records.build();
+  }
+
+  /** The records of these events, grouped by a key in the order in which each first occurs. */
+  public static <K> Map<K, RecordSet> by(Stream<Handling> events, Function<Handling, K> key) {
+    Map<K, Builder> growing = new LinkedHashMap<>();
+    events.forEach(
+        event ->
+            growing
+                .computeIfAbsent(key.apply(event), first -> new Builder())
+                .add(event.log(), event.offset()));
+    Map<K, RecordSet> sets = new LinkedHashMap<>();
+    growing.forEach((each, records) -> sets.put(each, records.build()));
+    return sets;
   }
 
   public RecordSet of(Reading reading) {

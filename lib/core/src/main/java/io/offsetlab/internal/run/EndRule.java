@@ -15,12 +15,10 @@ import io.offsetlab.internal.plan.FaultSpec.Action;
 import io.offsetlab.internal.plan.FaultSpec.Trigger;
 import io.offsetlab.internal.plan.PlannedFault;
 import java.time.Duration;
-import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.stream.Collectors;
 
 /**
  * Decides when a run's processes begin, are given up, and are stopped. Each decision is a pure
@@ -62,15 +60,14 @@ public final class EndRule {
       return Ending.TIME_LIMIT;
     } else if (all.isEmpty()) {
       return Ending.RUNNING;
-    } else if (all.get(all.size() - 1).start.role() == Role.PRODUCER) {
+    } else if (last(all).start.role() == Role.PRODUCER) {
       boolean silent = ledger.firstBatch() != 0 && now - ledger.lastMovement() > PRODUCER_PATIENCE;
       return live.isEmpty()
           ? Ending.DRAINED
           : silent && !live.get(0).atFault ? Ending.PATIENCE : Ending.RUNNING;
     }
-    List<ProcessState> gone =
-        latestOfEachMember().stream().filter(process -> process.exit != null).toList();
-    if (!gone.stream().allMatch(process -> process.removal != null && givesUp(process))
+    var gone = ledger.members().stream().filter(member -> last(member).exit != null).toList();
+    if (!gone.stream().allMatch(EndRule::isGivenUp)
         || live.stream().anyMatch(process -> process.atFault)) {
       return Ending.RUNNING;
     } else if (live.isEmpty()) {
@@ -89,7 +86,7 @@ public final class EndRule {
   }
 
   /** True once so many members have all joined, or assigned themselves partitions. */
-  public boolean haveJoined(int members) {
+  boolean haveJoined(int members) {
     return live.size() >= members
         && live.stream()
             .allMatch(
@@ -97,42 +94,40 @@ public final class EndRule {
         && ledger.settledSince() != Long.MAX_VALUE;
   }
 
-  /** A dead process that is out of its group, and whose member is to be started again. */
-  public Optional<ProcessState> toReplace() {
-    return latestOfEachMember().stream()
-        .filter(process -> process.removal != null && !givesUp(process))
-        .findFirst();
-  }
-
-  /** True if this was its member's third restart in a row to get no further. */
-  private boolean givesUp(ProcessState dead) {
-    int inARow = 0;
-    for (ProcessState process : consumers()) {
-      if (process.start.member() == dead.start.member()) {
-        // The first process is no restart, so its end only opens the count.
-        inARow = process.madeProgress ? 1 : inARow + 1;
-      }
-    }
-    return inARow > FRUITLESS_RESTARTS;
-  }
-
-  /** True if nothing has moved for a moment, or since every consumer last polled. */
-  public boolean isCalm(long now) {
-    return now - ledger.lastMovement() > QUIET_AT_END / 5 || havePolledSince(ledger.lastMovement());
-  }
-
-  private List<ProcessState> consumers() {
-    return ledger.processes().stream()
-        .filter(process -> process.start.role() != Role.PRODUCER)
+  /** The dead processes that have yet to be taken out of their groups. */
+  List<ProcessState> toRemove() {
+    return ledger.members().stream()
+        .map(EndRule::last)
+        .filter(process -> process.exit != null && process.removal == null)
         .toList();
   }
 
-  private Collection<ProcessState> latestOfEachMember() {
-    return consumers().stream()
-        .collect(
-            Collectors.toMap(
-                process -> process.start.member(), process -> process, (earlier, later) -> later))
-        .values();
+  /** A dead process that is out of its group, and whose member is to be started again. */
+  Optional<ProcessState> toReplace() {
+    return ledger.members().stream()
+        .filter(member -> !isGivenUp(member))
+        .map(EndRule::last)
+        .filter(process -> process.removal != null)
+        .findFirst();
+  }
+
+  /** True if a member has died after its third restart in a row that got no further. */
+  private static boolean isGivenUp(List<ProcessState> member) {
+    int inARow = 0;
+    for (ProcessState process : member) {
+      // The first process is no restart, so its end only opens the count.
+      inARow = process.madeProgress ? 1 : inARow + 1;
+    }
+    return last(member).removal != null && inARow > FRUITLESS_RESTARTS;
+  }
+
+  /** True if nothing has moved for a moment, or since every consumer last polled. */
+  boolean isCalm(long now) {
+    return now - ledger.lastMovement() > QUIET_AT_END / 5 || havePolledSince(ledger.lastMovement());
+  }
+
+  private static ProcessState last(List<ProcessState> processes) {
+    return processes.get(processes.size() - 1);
   }
 
   /** A position may be long in coming, as behind a dead process's open transaction. */
@@ -184,14 +179,14 @@ public final class EndRule {
 
   private boolean wasQuiet(long since, long length) {
     long until = since + length;
+    long lately = Math.max(since, until - QUIET_AT_END);
     return havePolledSince(until)
         && ledger.survey().time() > until
-        && live.stream()
-            .allMatch(
-                process ->
-                    process.hasNoPendingWorkSince(Math.max(since, until - QUIET_AT_END))
-                        || (process.held() == 0
-                            && ledger.givenTo(process).intersect(ledger.missing()).isEmpty()));
+        && live.stream().allMatch(each -> each.hasNoPendingWorkSince(lately) || owesNothing(each));
+  }
+
+  private boolean owesNothing(ProcessState process) {
+    return process.held() == 0 && ledger.givenTo(process).intersect(ledger.missing()).isEmpty();
   }
 
   private boolean havePolledSince(long time) {
@@ -206,12 +201,10 @@ public final class EndRule {
   /** True if there is a record that a consumer in working order has still to fetch. */
   private boolean expectsMore() {
     Map<GroupPartition, Long> positions = new HashMap<>();
-    readers.forEach(
-        client ->
-            client.positions.forEach(
-                (partition, position) ->
-                    positions.merge(
-                        partition, client.pollThrows ? Long.MAX_VALUE : position, Math::min)));
+    for (ClientState client : readers) {
+      long least = client.pollThrows ? Long.MAX_VALUE : -1;
+      client.positions.forEach((at, next) -> positions.merge(at, Math.max(least, next), Math::min));
+    }
     RecordSet owed = ledger.owed();
     return !ledger.unread().isEmpty()
         || !ledger.survey().waiting().isEmpty()
@@ -227,7 +220,7 @@ public final class EndRule {
             .mapToLong(fault -> fault.length().toNanos())
             .sum();
     long session =
-        consumers().stream()
+        ledger.processes().stream()
             .filter(process -> process.removal != null && !process.removal.removed())
             .flatMap(process -> process.clients.values().stream())
             .mapToLong(

@@ -22,6 +22,7 @@ import io.offsetlab.internal.plan.FaultSpec.Trigger;
 import io.offsetlab.internal.plan.Limits;
 import io.offsetlab.internal.plan.Plan;
 import io.offsetlab.internal.plan.PlannedFault;
+import io.offsetlab.internal.run.Supervisor.Task;
 import io.offsetlab.internal.subject.Processes;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Jvm;
@@ -34,8 +35,11 @@ import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.function.BooleanSupplier;
+import java.util.function.IntPredicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The lab's part of each fault, and the replacement of what dies. Each method reads the ledger on
@@ -46,6 +50,9 @@ final class Reactions {
    * How long a call to Kafka may take while a broker is down, before the run goes on without it.
    */
   private static final Duration OUTAGE_LIMIT = Duration.ofSeconds(2);
+
+  private static final Comparator<ProcessState> MOST_AT_STAKE =
+      Comparator.comparingLong(ProcessState::held).thenComparingLong(Reactions::lastFetch);
 
   private final RunTopics run;
   private final Plan plan;
@@ -77,22 +84,18 @@ final class Reactions {
   }
 
   /** The process waits at the fault until it is released. A crash needs nothing of the lab. */
-  Supervisor.Task toFault(Fired fired) {
+  Task toFault(Fired fired) {
     PlannedFault fault = plan.faults.get(fired.fault());
     ProcessState waiting = ledger.process(fired.process());
-    Optional<Group> group =
-        ledger
-            .readers(waiting)
-            .filter(client -> client.byGroup)
-            .map(client -> run.cluster.group(client.group()))
-            .findFirst();
-    return new Supervisor.Task(
+    Optional<String> group =
+        ledger.readers(waiting).filter(each -> each.byGroup).map(ClientState::group).findFirst();
+    return new Task(
         "\"" + fault.label() + "\"",
         () -> {
           postOffsets(fired.process());
           switch (fault.spec().action()) {
             case TERMINATE -> processes.terminate(fired.process(), fault.spec().length());
-            case MEMBER_JOINS -> addMember(group);
+            case MEMBER_JOINS -> addMember(group.map(run.cluster::group).orElse(null));
             case STEP -> staging.run(requireNonNull(fault.step()), steps);
             default -> {}
           }
@@ -104,70 +107,53 @@ final class Reactions {
   }
 
   /** Returns once the coordinator knows of the newcomer, so that it joins at the chosen record. */
-  private void addMember(Optional<Group> group) {
+  private void addMember(@Nullable Group group) {
     if (plan.members + joined < Limits.MEMBERS) {
-      Set<String> before = group.map(known -> known.members().ids()).orElse(Set.of());
+      Set<String> before = group == null ? Set.of() : group.members().ids();
       int joiner = processes.start(Role.JOINING, plan.members + ++joined, false);
-      group.ifPresent(
-          known ->
-              Await.until(
-                  "process " + joiner + " to join the group",
-                  plan.timeLimit,
-                  () -> !processes.isAlive(joiner) || !before.containsAll(known.members().ids())));
+      BooleanSupplier known =
+          () ->
+              group == null
+                  || !processes.isAlive(joiner)
+                  || !before.containsAll(group.members().ids());
+      Await.until("process " + joiner + " to join the group", plan.timeLimit, known);
     }
   }
 
   /** Takes the dead out of their groups, reads what they left, and then replaces them. */
-  Optional<Supervisor.Task> toDeaths(SubjectCheck check) {
-    List<ProcessState> all =
-        ledger.processes().stream()
-            .filter(process -> process.start.role() != Role.PRODUCER)
-            .toList();
-    List<ProcessState> dead =
-        all.stream().filter(process -> process.exit != null && process.removal == null).toList();
+  Optional<Task> toDeaths(SubjectCheck check) {
+    EndRule rule = new EndRule(ledger);
+    List<ProcessState> dead = rule.toRemove();
     if (!dead.isEmpty()) {
       dead.forEach(check::afterEnd);
       boolean alone = ledger.live().isEmpty();
       return Optional.of(
-          new Supervisor.Task(
-              "that removes a dead member",
-              () -> {
-                for (ProcessState process : dead) {
-                  boolean removed =
-                      plan.removeDeadMembers
-                          && unlessOutage(() -> remove(process, alone)).orElse(false);
-                  postOffsets(process.number());
-                  inbox.post(new Removal(Event.now(), process.number(), removed));
-                }
-              }));
+          new Task("that removes a dead member", () -> dead.forEach(each -> review(each, alone))));
     }
-    boolean fast =
-        plan.drainsFast()
-            && IntStream.range(0, plan.faults.size())
-                .allMatch(i -> plan.faults.get(i).isForProducer() || ledger.hasFired(i));
-    return new EndRule(ledger)
-        .toReplace()
-        .map(
-            process ->
-                new Supervisor.Task(
-                    "before the restart",
-                    () -> {
-                      if (!restarted && plan.beforeRestart != null) {
-                        staging.run(plan.beforeRestart, steps);
-                      }
-                      restarted = true;
-                      processes.start(
-                          Role.REPLACEMENT,
-                          process.start.member(),
-                          fast && !plan.workTime.isZero());
-                    }));
+    IntPredicate isOver = i -> plan.faults.get(i).isForProducer() || ledger.hasFired(i);
+    boolean fast = plan.drainsFast() && IntStream.range(0, plan.faults.size()).allMatch(isOver);
+    return rule.toReplace().map(each -> new Task("before the restart", () -> replace(each, fast)));
+  }
+
+  private void review(ProcessState dead, boolean alone) {
+    boolean removed =
+        plan.removeDeadMembers && unlessOutage(() -> remove(dead, alone)).orElse(false);
+    postOffsets(dead.number());
+    inbox.post(new Removal(Event.now(), dead.number(), removed));
+  }
+
+  private void replace(ProcessState dead, boolean fast) throws Exception {
+    if (!restarted && plan.beforeRestart != null) {
+      staging.run(plan.beforeRestart, steps);
+    }
+    restarted = true;
+    processes.start(Role.REPLACEMENT, dead.start.member(), fast && !plan.workTime.isZero());
   }
 
   private boolean remove(ProcessState dead, boolean alone) {
     boolean removed = true;
     for (ClientState client : dead.clients.values()) {
-      // A consumer that has closed is out of its group, unless it is static or did not get that
-      // far.
+      // One with no topics may have joined just before it died.
       if (!client.group().isEmpty() && (client.byGroup || client.topics.isEmpty())) {
         Group group = run.cluster.group(client.group());
         if (alone) {
@@ -191,11 +177,9 @@ final class Reactions {
     }
     FutureTask<T> answer = new FutureTask<>(call::get);
     Jvm.daemon("during-outage", answer);
+    long limit = run.cluster.brokers().anyRunning() ? OUTAGE_LIMIT.toMillis() : 0;
     try {
-      return Optional.of(
-          answer.get(
-              run.cluster.brokers().anyRunning() ? OUTAGE_LIMIT.toMillis() : 0,
-              TimeUnit.MILLISECONDS));
+      return Optional.of(answer.get(limit, TimeUnit.MILLISECONDS));
     } catch (ExecutionException | TimeoutException noAnswer) {
       return Optional.empty();
     } catch (InterruptedException e) {
@@ -219,24 +203,24 @@ final class Reactions {
           && now >= ledger.firstBatch() + fault.at()) {
         live.stream()
             .filter(process -> isWorthAFault(process, fault))
-            .max(
-                Comparator.comparingLong(ProcessState::held)
-                    .thenComparingLong(Reactions::lastFetch))
+            .max(MOST_AT_STAKE)
             .ifPresent(victim -> processes.counters.aim(index, victim.number()));
       }
     }
-    // Where time matters, not before the newest process has its place: the start would slow its
-    // join.
-    ProcessState newest = live.isEmpty() ? null : live.get(live.size() - 1);
-    if (newest != null
-        && newest.number() > sparesAfter
-        && newest.start.role() != Role.PRODUCER
-        && (plan.workTime.isZero()
-            || ledger
-                .readers(newest)
-                .anyMatch(
-                    client ->
-                        client.positions.values().stream().anyMatch(position -> position >= 0)))) {
+    if (!live.isEmpty()) {
+      prepareSpare(live.get(live.size() - 1));
+    }
+  }
+
+  /** Where time matters, not before the newest process has its place: it would slow its join. */
+  private void prepareSpare(ProcessState newest) {
+    boolean placed =
+        ledger
+            .readers(newest)
+            .flatMap(client -> client.positions.values().stream())
+            .anyMatch(position -> position >= 0);
+    boolean wanted = newest.number() > sparesAfter && newest.start.role() != Role.PRODUCER;
+    if (wanted && (placed || plan.workTime.isZero())) {
       sparesAfter = newest.number();
       inbox.start("spare", processes.subject::prepare);
     }

@@ -17,6 +17,7 @@ import io.offsetlab.internal.history.History;
 import io.offsetlab.internal.history.Inbox;
 import io.offsetlab.internal.plan.Plan;
 import io.offsetlab.internal.plan.PlannedFault;
+import io.offsetlab.internal.run.Supervisor.Task;
 import io.offsetlab.internal.subject.Processes;
 import io.offsetlab.internal.subject.Subject;
 import io.offsetlab.internal.support.Await;
@@ -137,7 +138,7 @@ final class Runner implements AutoCloseable {
   }
 
   private boolean await(String name, Work.Effect task) {
-    return supervisor.await(new Supervisor.Task(name, task), Duration.ZERO);
+    return supervisor.await(new Task(name, task), Duration.ZERO);
   }
 
   private Processes processes(Subject subject, Map<String, String> connection) {
@@ -237,8 +238,7 @@ final class Runner implements AutoCloseable {
     sink.ifPresent(
         reader ->
             supervisor.await(
-                new Supervisor.Task(
-                    "that reads the sink", () -> reader.finish(supervisor.status())),
+                new Task("that reads the sink", () -> reader.finish(supervisor.status())),
                 SINK_LIMIT));
   }
 

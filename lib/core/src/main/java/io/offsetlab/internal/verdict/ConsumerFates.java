@@ -6,6 +6,7 @@ import io.offsetlab.internal.history.Ending;
 import io.offsetlab.internal.history.Event.Abandoned;
 import io.offsetlab.internal.history.Event.Alteration;
 import io.offsetlab.internal.history.Event.Change;
+import io.offsetlab.internal.history.Event.Handling;
 import io.offsetlab.internal.history.Event.Phase;
 import io.offsetlab.internal.history.Event.Untraced;
 import io.offsetlab.internal.history.Event.Vanished;
@@ -15,13 +16,17 @@ import io.offsetlab.internal.history.Ledger;
 import io.offsetlab.internal.history.PartitionOffsets;
 import io.offsetlab.internal.history.ProcessState;
 import io.offsetlab.internal.history.RecordSet;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
 import java.util.Map;
+import java.util.Set;
+import java.util.function.Function;
 import java.util.stream.Stream;
 
 /** Gives each record that a group owed its fate, by the rule of evidence. */
 final class ConsumerFates {
   private static final int REASONS_SHOWN = 5;
+  private static final String TOO_SOON =
+      " when the lab ended the run; raise .quietTime(...) or .timeLimit(...).";
 
   private final History history;
   private final Ledger ledger;
@@ -35,68 +40,50 @@ final class ConsumerFates {
   }
 
   static Outcomes of(History history) {
-    ConsumerFates fates = new ConsumerFates(history);
-    RecordSet missing = fates.withoutUncertain(fates.ledger.missing());
-    RecordSet truncated =
-        fates.ledger.asRead(
-            history
-                .of(Vanished.class)
-                .map(Vanished::records)
-                .reduce(RecordSet.EMPTY, RecordSet::plus));
-    fates.outcomes.add(
-        Fate.LOST,
-        missing.intersect(truncated),
-        Why.of(Cause.LOG, "The log was truncated before the group had processed them."));
-    for (PartitionOffsets offsets : history.finalOffsets()) {
-      fates.divide(missing.minus(truncated).where(offsets.partition()::equals), offsets);
-    }
-    new RepeatCauses(history, fates.commits).explain(fates.outcomes);
-    fates.addSkipped();
-    return fates.outcomes;
+    return new ConsumerFates(history).judge();
   }
 
-  /** Sets apart the records that may have had an effect, or may still have been about to. */
-  private RecordSet withoutUncertain(RecordSet missing) {
+  private Outcomes judge() {
+    addUncertain(ledger.missing());
+    RecordSet missing = ledger.missing().minus(outcomes.records(Fate.UNCERTAIN));
+    RecordSet gone =
+        history.of(Vanished.class).map(Vanished::records).reduce(RecordSet.EMPTY, RecordSet::plus);
+    RecordSet truncated = missing.intersect(ledger.asRead(gone));
+    Why why = Why.of(Cause.LOG, "The log was truncated before the group had processed them.");
+    outcomes.add(Fate.LOST, truncated, why);
+    for (PartitionOffsets offsets : history.finalOffsets()) {
+      divide(missing.where(offsets.partition()::equals).minus(truncated), offsets);
+    }
+    new RepeatCauses(history, commits).explain(outcomes);
+    addSkipped();
+    return outcomes;
+  }
+
+  /** The records that may have had an effect, or may still have been about to. */
+  private void addUncertain(RecordSet missing) {
     if (history.of(Untraced.class).findAny().isPresent()) {
-      outcomes.add(
-          Fate.UNCERTAIN,
-          missing,
-          Why.of(
-              Cause.UNTRACED,
-              "No effect was seen for them, but some effects could not be traced to a record."));
+      String text =
+          "No effect was seen for them, but some effects could not be traced to a record.";
+      outcomes.add(Fate.UNCERTAIN, missing, Why.of(Cause.UNTRACED, text));
     }
     if (history.of(Abandoned.class).anyMatch(Abandoned::lastSinkRead)) {
-      outcomes.add(
-          Fate.UNCERTAIN,
-          missing,
-          Why.of(Cause.OUT_OF_TIME, "The sink could not be read at the end."));
+      outcomes.add(Fate.UNCERTAIN, missing, Why.of(Cause.OUT_OF_TIME, "The sink did not answer."));
     }
     for (ProcessState process : ledger.processes()) {
+      int number = process.number();
       if (process.cutShort) {
-        outcomes.add(
-            Fate.UNCERTAIN,
-            missing.intersect(ledger.givenTo(process)),
+        Why why =
             new Why(
-                Cause.OUT_OF_TIME,
-                process.number(),
-                "Process "
-                    + process.number()
-                    + " was still at work when the lab ended the run; raise .quietTime(...) or"
-                    + " .timeLimit(...)."));
+                Cause.OUT_OF_TIME, number, "Process " + number + " was still at work" + TOO_SOON);
+        outcomes.add(Fate.UNCERTAIN, missing.intersect(ledger.givenTo(process)), why);
       }
       if (!history.setup().hasSink()) {
-        outcomes.add(
-            Fate.UNCERTAIN,
-            missing.intersect(ledger.openIn(process)),
-            new Why(
-                Cause.CUT_OFF,
-                process.number(),
-                "Their effect began in process "
-                    + process.number()
-                    + ", was never seen to end or to be answered, and never ran again."));
+        String text =
+            "Their effect began in process %s, was never seen to end, and never ran again.";
+        Why why = new Why(Cause.CUT_OFF, number, text.formatted(number));
+        outcomes.add(Fate.UNCERTAIN, missing.intersect(ledger.openIn(process)), why);
       }
     }
-    return missing.minus(outcomes.records(Fate.UNCERTAIN));
   }
 
   /** A record is lost only with proof that it will not come again. The rest are still due. */
@@ -108,71 +95,54 @@ final class ConsumerFates {
     long committed = offsets.committed() <= offsets.logEnd() ? offsets.committed() : 0;
     long passed = Math.min(Math.max(committed, positions.startedPast()), positions.lowestAtEnd());
     RecordSet lost = missing.between(offsets.partition(), 0, Math.max(passed, offsets.logStart()));
-    boolean provesStuck =
-        history.stop().ending() == Ending.QUIET || history.stop().ending() == Ending.RESTARTS;
-    Fate due = provesStuck ? Fate.STUCK : Fate.UNCERTAIN;
+    Why whyDue = whyDue(positions, offsets.partition());
+    Fate due = whyDue.cause() == Cause.OUT_OF_TIME ? Fate.UNCERTAIN : Fate.STUCK;
     for (Map.Entry<String, RecordSet> retry : ledger.survey().waiting().entrySet()) {
-      outcomes.add(
-          due,
-          missing.intersect(ledger.asRead(retry.getValue())),
-          Why.of(
-              Cause.NO_PROGRESS,
-              "They are still waiting in the retry topic "
-                  + retry.getKey()
-                  + "; if its delay is long, raise .quietTime(...)."));
+      String text =
+          "They are still waiting in the retry topic %s; if its delay is long, raise"
+              + " .quietTime(...).";
+      Why why = Why.of(Cause.NO_PROGRESS, text.formatted(retry.getKey()));
+      outcomes.add(due, missing.intersect(ledger.asRead(retry.getValue())), why);
     }
     lost = lost.minus(outcomes.records(due));
     new LossCauses(history, commits, positions, offsets).explain(lost, outcomes);
-    outcomes.add(
-        due,
-        missing.minus(lost),
-        provesStuck
-            ? whyStuck(positions, offsets.partition())
-            : Why.of(
-                Cause.OUT_OF_TIME,
-                "They were still due to the group when the lab ended the run; raise .quietTime(...)"
-                    + " or .timeLimit(...)."));
+    outcomes.add(due, missing.minus(lost), whyDue);
   }
 
-  private Why whyStuck(Positions positions, GroupPartition partition) {
+  private Why whyDue(Positions positions, GroupPartition partition) {
     String still = "They are still due to the group, but ";
-    if (history.stop().ending() == Ending.RESTARTS) {
+    Ending ending = history.stop().ending();
+    if (ending != Ending.QUIET && ending != Ending.RESTARTS) {
+      return Why.of(Cause.OUT_OF_TIME, "They were still due to the group" + TOO_SOON);
+    } else if (ending == Ending.RESTARTS) {
       return Why.of(Cause.NO_PROGRESS, still + "three restarts in a row made no progress.");
     } else if (!positions.hasOwnerAtEnd()) {
       boolean added =
           history.of(Change.class).anyMatch(change -> change.what() == Alteration.PARTITIONS_ADDED);
+      String hint =
+          added ? "; a consumer learns of a new one only every metadata.max.age.ms." : ".";
       return Why.of(
-          Cause.NO_OWNER,
-          still
-              + "partition "
-              + partition.number()
-              + " has no owner"
-              + (added ? "; a consumer learns of a new one only every metadata.max.age.ms." : "."));
+          Cause.NO_OWNER, still + "partition " + partition.number() + " has no owner" + hint);
     }
     return Why.of(Cause.NO_PROGRESS, still + "the consumer polls on without any progress.");
   }
 
   private void addSkipped() {
     RecordSet skipped = ledger.skipped();
-    Map<String, RecordSet.Builder> byReason = new LinkedHashMap<>();
-    Stream.concat(history.of(Phase.SKIP), history.of(Phase.DEAD_LETTER))
+    Set<String> shown = new HashSet<>();
+    Function<Handling, Why> why =
+        skip -> {
+          String reason = (skip.phase() == Phase.SKIP ? "" : "dead-lettered to ") + skip.detail();
+          if (shown.size() < REASONS_SHOWN) {
+            shown.add(reason);
+          }
+          return Why.of(
+              Cause.SET_ASIDE,
+              "Set aside on purpose"
+                  + (shown.contains(reason) ? ": " + reason + "." : ", for other reasons."));
+        };
+    RecordSet.by(Stream.concat(history.of(Phase.SKIP), history.of(Phase.DEAD_LETTER)), why)
         .forEach(
-            skip -> {
-              String reason =
-                  (skip.phase() == Phase.SKIP ? "" : "dead-lettered to ") + skip.detail();
-              if (byReason.size() < REASONS_SHOWN || byReason.containsKey(reason)) {
-                byReason
-                    .computeIfAbsent(reason, first -> new RecordSet.Builder())
-                    .add(skip.log(), skip.offset());
-              }
-            });
-    byReason.forEach(
-        (reason, records) ->
-            outcomes.add(
-                Fate.SKIPPED,
-                records.build().intersect(skipped),
-                Why.of(Cause.SET_ASIDE, "Set aside on purpose: " + reason + ".")));
-    outcomes.add(
-        Fate.SKIPPED, skipped, Why.of(Cause.SET_ASIDE, "Set aside on purpose, for other reasons."));
+            (reason, records) -> outcomes.add(Fate.SKIPPED, records.intersect(skipped), reason));
   }
 }

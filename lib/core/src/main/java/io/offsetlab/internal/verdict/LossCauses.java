@@ -3,10 +3,10 @@ package io.offsetlab.internal.verdict;
 import io.offsetlab.Cause;
 import io.offsetlab.Fate;
 import io.offsetlab.internal.history.Event;
-import io.offsetlab.internal.history.Event.Death;
 import io.offsetlab.internal.history.Event.Delete;
 import io.offsetlab.internal.history.Event.Exit;
 import io.offsetlab.internal.history.Event.Fetch;
+import io.offsetlab.internal.history.Event.Handling;
 import io.offsetlab.internal.history.Event.Phase;
 import io.offsetlab.internal.history.GroupPartition;
 import io.offsetlab.internal.history.History;
@@ -16,13 +16,13 @@ import io.offsetlab.internal.history.RecordSet;
 import io.offsetlab.internal.history.RecordSet.Range;
 import java.util.ArrayList;
 import java.util.Comparator;
-import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
-import java.util.function.BiConsumer;
 import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 
 /**
  * Finds the commit, reset, seek or deletion that took one partition's lost records out of reach.
@@ -33,11 +33,7 @@ final class LossCauses {
    *
    * @param kind equal for passes that one sentence can cover
    */
-  private record Pass(long time, long from, long to, Object kind, Function<Range, Why> why) {
-    boolean covers(long offset) {
-      return from <= offset && offset < to;
-    }
-  }
+  private record Pass(long time, long from, long to, Object kind, Function<Range, Why> why) {}
 
   private final History history;
   private final Commits commits;
@@ -45,10 +41,7 @@ final class LossCauses {
   private final GroupPartition partition;
   private final List<Pass> passes = new ArrayList<>();
   private final List<Fetch> fetches;
-
-  /** By process, the end of the records that it finished, and those that it only began. */
-  private final Map<Integer, Long> finishedUpTo = new HashMap<>();
-
+  private final Map<Integer, RecordSet> doneByProcess;
   private final RecordSet begun;
 
   LossCauses(History history, Commits commits, Positions positions, PartitionOffsets offsets) {
@@ -62,119 +55,77 @@ final class LossCauses {
             .records(Phase.BEGIN)
             .plus(history.records(Phase.EFFECT))
             .minus(history.records(Phase.FAILED));
-    RecordSet processed = history.ledger().processed().where(partition::equals);
-    history
-        .of(Phase.DONE)
-        .filter(done -> processed.contains(done.log(), done.offset()))
-        .forEach(done -> finishedUpTo.merge(done.process(), done.offset() + 1, Math::max));
-    commits
-        .of(partition)
-        .forEach(
-            commit ->
-                passes.add(
-                    new Pass(
-                        commit.time(),
-                        Math.max(0, commit.previous()),
-                        commit.offset(),
-                        commit.process(),
-                        range -> describe(commit, range))));
-    positions.jumps.stream()
-        .filter(jump -> !jump.seek().isEmpty() || isReset(jump))
-        .forEach(
-            jump ->
-                passes.add(
-                    new Pass(
-                        jump.time(),
-                        jump.from(),
-                        jump.to(),
-                        -1 - jump.process(),
-                        range -> describe(jump))));
-    history
-        .of(Delete.class, partition)
-        .forEach(
-            deletion ->
-                passes.add(
-                    new Pass(
-                        deletion.time(),
-                        0,
-                        deletion.offset(),
-                        Delete.class,
-                        range ->
-                            Why.of(
-                                Cause.LOG,
-                                "The records before offset %s were deleted %s, before the group had processed them."
-                                    .formatted(
-                                        deletion.offset(), commits.when(deletion.time()))))));
+    this.doneByProcess =
+        RecordSet.by(within(history.ledger().processed(), Phase.DONE), Event::process);
+    for (Commits.Traced commit : commits.of(partition).toList()) {
+      long from = Math.max(0, commit.previous());
+      passes.add(
+          new Pass(
+              commit.time(),
+              from,
+              commit.offset(),
+              commit.process(),
+              range -> describe(commit, range)));
+    }
+    boolean resetsForward = !commits.resetPolicy(partition).endsWith("earliest");
+    for (Positions.Jump jump : positions.jumps) {
+      if (!jump.seek().isEmpty()
+          || jump.from() < offsets.logStart()
+          || (jump.committed() < 0 && resetsForward)) {
+        passes.add(
+            new Pass(
+                jump.time(), jump.from(), jump.to(), -1 - jump.process(), range -> describe(jump)));
+      }
+    }
+    for (Delete deletion : history.of(Delete.class, partition).toList()) {
+      String text =
+          "The records before offset %s were deleted %s, before the group had processed them.";
+      Why why = Why.of(Cause.LOG, text.formatted(deletion.offset(), commits.when(deletion.time())));
+      passes.add(new Pass(deletion.time(), 0, deletion.offset(), Delete.class, range -> why));
+    }
     passes.sort(Comparator.comparingLong(Pass::time));
   }
 
-  private boolean isReset(Positions.Jump jump) {
-    return jump.from() < offsets.logStart()
-        || (jump.committed() < 0 && !commits.resetPolicy(partition).endsWith("earliest"));
+  private Stream<Handling> within(RecordSet records, Phase phase) {
+    return history.of(phase).filter(event -> records.contains(event.log(), event.offset()));
   }
 
   void explain(RecordSet lost, Outcomes outcomes) {
-    Map<Why, RecordSet.Builder> thrown = new LinkedHashMap<>();
-    history
-        .of(Phase.FAILED)
-        .filter(
-            failed -> !failed.detail().isEmpty() && lost.contains(failed.log(), failed.offset()))
+    Stream<Handling> thrown =
+        within(lost, Phase.FAILED).filter(failed -> !failed.detail().isEmpty());
+    RecordSet.by(thrown, LossCauses::describe)
         .forEach(
-            failed ->
-                thrown
-                    .computeIfAbsent(
-                        new Why(
-                            Cause.EXCEPTION,
-                            failed.process(),
-                            "Their effect threw %s in process %s. "
-                                .formatted(failed.detail(), failed.process())),
-                        why -> new RecordSet.Builder())
-                    .add(failed.log(), failed.offset()));
-    thrown.forEach(
-        (why, records) ->
-            outcomes.addEach(
-                Fate.LOST,
-                records.build(),
-                range ->
-                    explain(
-                        range,
-                        (part, then) ->
-                            outcomes.add(
-                                Fate.LOST,
-                                part,
-                                new Why(why.cause(), why.process(), why.text() + then.text())))));
-    outcomes.addEach(
-        Fate.LOST,
-        lost.minus(outcomes.records(Fate.LOST)),
-        range -> explain(range, (part, why) -> outcomes.add(Fate.LOST, part, why)));
+            (why, records) ->
+                explain(records, outcomes, then -> why.saying(why.text() + then.text())));
+    explain(lost.minus(outcomes.records(Fate.LOST)), outcomes, why -> why);
   }
 
-  /** Splits the range wherever its cause changes. */
-  private void explain(Range range, BiConsumer<RecordSet, Why> found) {
-    long from = range.first();
-    while (from < range.end()) {
-      Pass first = passOver(range.log(), from).orElse(null);
-      long end = first == null ? range.end() : first.to();
-      for (Pass pass : passes) {
-        end =
-            first != null && pass.kind().equals(first.kind()) && pass.from() <= end
-                ? Math.max(end, pass.to())
-                : end;
+  /** Splits each range wherever its cause changes. */
+  private void explain(RecordSet lost, Outcomes outcomes, UnaryOperator<Why> wording) {
+    for (Range range : lost.ranges().stream().limit(Outcomes.RANGES_EXPLAINED).toList()) {
+      long from = range.first();
+      while (from < range.end()) {
+        Pass first = passOver(range.log(), from).orElse(null);
+        Predicate<Pass> alike = pass -> first != null && pass.kind().equals(first.kind());
+        long end = first == null ? range.end() : first.to();
+        for (Pass pass : passes) {
+          end = alike.test(pass) && pass.from() <= end ? Math.max(end, pass.to()) : end;
+        }
+        Range part = new Range(range.log(), from, Math.min(end, range.end()));
+        Pass last = passOver(range.log(), part.end() - 1).filter(alike).orElse(first);
+        Why why = last == null ? unexplained(part) : last.why().apply(part);
+        outcomes.add(Fate.LOST, RecordSet.of(part), wording.apply(why));
+        from = part.end();
       }
-      Range part = new Range(range.log(), from, Math.min(end, range.end()));
-      Pass last =
-          passOver(range.log(), part.end() - 1)
-              .filter(pass -> first != null && pass.kind().equals(first.kind()))
-              .orElse(first);
-      found.accept(RecordSet.of(part), last == null ? unexplained(part) : last.why().apply(part));
-      from = part.end();
     }
+    outcomes.add(Fate.LOST, lost, Outcomes.TOO_MANY_RANGES);
   }
 
   /** The first pass since the record was last delivered; failing that, the first of all. */
   private Optional<Pass> passOver(Log log, long offset) {
     long delivered = lastDelivery(log, offset);
-    List<Pass> over = passes.stream().filter(pass -> pass.covers(offset)).toList();
+    List<Pass> over =
+        passes.stream().filter(pass -> pass.from() <= offset && offset < pass.to()).toList();
     return over.stream()
         .filter(pass -> pass.time() >= delivered)
         .findFirst()
@@ -183,87 +134,60 @@ final class LossCauses {
 
   private long lastDelivery(Log log, long offset) {
     return fetches.stream()
-        .filter(
-            fetch -> fetch.log().equals(log) && fetch.offset() <= offset && offset < fetch.end())
+        .filter(fetch -> fetch.has(log, offset))
         .mapToLong(Event::time)
         .max()
         .orElse(0);
   }
 
+  private static Why describe(Handling failed) {
+    String text =
+        "Their effect threw " + failed.detail() + " in process " + failed.process() + ". ";
+    return new Why(Cause.EXCEPTION, failed.process(), text);
+  }
+
   /** A death is blamed only for records that its process had not already gone past. */
   private Why describe(Commits.Traced commit, Range range) {
+    int process = commit.process();
     String made =
         "%s committed %s %s (%s)"
             .formatted(
-                Phrases.who(commit.process()),
-                commit.offset(),
-                commits.when(commit.time()),
-                commit.how());
+                Phrases.who(process), commit.offset(), commits.when(commit.time()), commit.how());
     boolean delivered = lastDelivery(range.log(), range.first()) > 0;
     if (!delivered
         && history.ledger().owed().between(partition, range.first(), range.first() + 1).count()
             > 1) {
-      return new Why(
-          Cause.LOG,
-          commit.process(),
-          made
-              + ". The log was then truncated, and these took offsets that the commit had passed.");
+      String text = ". The log was then truncated, and these took offsets that it had passed.";
+      return new Why(Cause.LOG, process, made + text);
     }
-    String unfinished = history.setup().hasSink() ? "in the sink" : "processed";
+    String state = history.setup().hasSink() ? "in the sink" : "processed";
+    long passed = doneByProcess.getOrDefault(process, RecordSet.EMPTY).end(partition);
     boolean inLine =
-        range.end() > finishedUpTo.getOrDefault(commit.process(), 0L)
-            || begun.contains(range.log(), range.first());
-    return history
-        .of(Exit.class)
-        .filter(
-            exit ->
-                delivered
-                    && inLine
-                    && exit.process() == commit.process()
-                    && exit.time() < history.stop().time())
-        .findFirst()
-        .map(
-            exit ->
-                new Why(
-                    exit.death() == Death.THREW ? Cause.EXCEPTION : Cause.CRASH,
-                    exit.process(),
-                    "%s before they were %s, and %s %s."
-                        .formatted(
-                            made,
-                            unfinished,
-                            Phrases.death(exit),
-                            commits.when(history.endOf(exit)))))
-        .orElse(
-            new Why(
-                Cause.COMMIT,
-                commit.process(),
-                made + ", although they were never " + unfinished + "."));
+        delivered && (range.end() > passed || begun.contains(range.log(), range.first()));
+    Exit exit = process == 0 ? null : history.ledger().process(process).exit;
+    if (!inLine || exit == null || exit.time() > history.stop().time()) {
+      return new Why(Cause.COMMIT, process, made + ", although they were never " + state + ".");
+    }
+    String death = Phrases.death(exit) + " " + commits.when(history.endOf(exit));
+    return Why.ofDeath(exit, made + " before they were " + state + ", and " + death + ".");
   }
 
   private Why describe(Positions.Jump jump) {
     String who = Phrases.who(jump.process());
+    String when = commits.when(jump.time());
     if (!jump.seek().isEmpty()) {
-      return new Why(
-          Cause.SEEK,
-          jump.process(),
-          "%s jumped over them to offset %s with %s %s."
-              .formatted(who, jump.to(), jump.seek(), commits.when(jump.time())));
+      String text = "%s jumped over them to offset %s with %s %s.";
+      return new Why(Cause.SEEK, jump.process(), text.formatted(who, jump.to(), jump.seek(), when));
     }
     String found = jump.committed() < 0 ? "no commit" : "offset " + jump.from() + " out of range";
+    String moved = commits.resetPolicy(partition) + " moved it past them to offset " + jump.to();
     return new Why(
-        Cause.RESET,
-        jump.process(),
-        "%s found %s %s, so %s moved it past them to offset %s."
-            .formatted(
-                who, found, commits.when(jump.time()), commits.resetPolicy(partition), jump.to()));
+        Cause.RESET, jump.process(), who + " found " + found + " " + when + ", so " + moved + ".");
   }
 
   private Why unexplained(Range range) {
     return range.first() < offsets.logStart()
         ? Why.of(Cause.LOG, "The broker deleted them before the group had processed them.")
-        : Why.of(
-            Cause.UNKNOWN,
-            "The group is past them. The cause is unknown: the lab saw no commit, seek or reset"
-                + " pass over them.");
+        : Why.of(Cause.UNKNOWN, "The group is past them, and the cause is unknown.");
   }
 }

@@ -5,14 +5,24 @@ import io.offsetlab.Fate;
 import io.offsetlab.internal.history.Reading;
 import io.offsetlab.internal.history.RecordSet;
 import io.offsetlab.internal.history.RecordSet.Range;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.EnumMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Function;
 
 /** Collects outcomes. A record keeps the first cause that it is given for a fate. */
 final class Outcomes {
+  /** Ranges beyond these are counted, and not traced one by one. */
+  static final int RANGES_EXPLAINED = 200;
+
+  static final Why TOO_MANY_RANGES =
+      Why.of(
+          Cause.UNKNOWN,
+          "These lie in too many separate ranges to trace one by one; see run.events().");
+
   private record Key(Fate fate, Reading reading, Why why) {}
 
   private final Map<Key, RecordSet> outcomes = new LinkedHashMap<>();
@@ -20,23 +30,17 @@ final class Outcomes {
 
   void add(Fate fate, RecordSet records, Why why) {
     RecordSet added = records.minus(records(fate));
-    added
-        .readings()
-        .forEach(
-            reading ->
-                outcomes.merge(new Key(fate, reading, why), added.of(reading), RecordSet::plus));
+    for (Reading reading : added.readings()) {
+      outcomes.merge(new Key(fate, reading, why), added.of(reading), RecordSet::plus);
+    }
     fates.merge(fate, added, RecordSet::plus);
   }
 
-  /** Explains range by range, as far as that is worth a reader's while. */
-  void addEach(Fate fate, RecordSet records, java.util.function.Consumer<Range> explain) {
-    records.ranges().stream().limit(200).forEach(explain);
-    add(
-        fate,
-        records,
-        Why.of(
-            Cause.UNKNOWN,
-            "These lie in too many separate ranges to trace one by one; see run.events()."));
+  void addEach(Fate fate, RecordSet records, Function<Range, Why> why) {
+    records.ranges().stream()
+        .limit(RANGES_EXPLAINED)
+        .forEach(range -> add(fate, RecordSet.of(range), why.apply(range)));
+    add(fate, records, TOO_MANY_RANGES);
   }
 
   RecordSet records(Fate fate) {
@@ -45,17 +49,10 @@ final class Outcomes {
 
   /** The gravest first, and of those what an exception caused. */
   List<Outcome> all() {
-    return outcomes.entrySet().stream()
-        .map(
-            each ->
-                new Outcome(
-                    each.getKey().fate(),
-                    each.getKey().reading(),
-                    each.getValue(),
-                    each.getKey().why()))
-        .sorted(
-            Comparator.comparing(Outcome::fate)
-                .thenComparing(outcome -> outcome.why().cause() != Cause.EXCEPTION))
-        .toList();
+    List<Outcome> all = new ArrayList<>();
+    outcomes.forEach((key, set) -> all.add(new Outcome(key.fate(), key.reading(), set, key.why())));
+    all.sort(Comparator.comparing(outcome -> outcome.why().cause() != Cause.EXCEPTION));
+    all.sort(Comparator.comparing(Outcome::fate));
+    return all;
   }
 }

@@ -19,10 +19,7 @@ import io.offsetlab.internal.history.RecordSet.Range;
 import io.offsetlab.internal.history.StoredLog;
 import io.offsetlab.internal.support.Words;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
-import java.util.Optional;
-import java.util.function.Function;
 import java.util.function.LongToDoubleFunction;
 
 /** Holds what a producer was told against what the log turned out to hold. */
@@ -49,36 +46,20 @@ final class ProducerFates {
     RecordSet acknowledged = history.records(Phase.ACKED);
     RecordSet failed = history.records(Phase.SEND_FAILED).minus(acknowledged);
     RecordSet twice = copies.atLeast(2);
-    explainEach(Fate.LOST, acknowledged.minus(stored), this::whyLost);
+    RecordSet unanswered = sends.atLeast(1).minus(acknowledged).minus(failed).minus(stored);
+    String noAnswer =
+        "The producer ended before it had an answer for them, and they are not in the log.";
+    String sentAgain =
+        "The loop sent them again, and idempotence covers only the producer's own retries";
+    String storedFirst = "The broker had stored them when the producer retried";
+    String overtaken = "Records sent later were stored first, while these were retried";
+    String twoOffsets = ", so each has two offsets.";
+    outcomes.addEach(Fate.LOST, acknowledged.minus(stored), this::whyLost);
+    outcomes.add(Fate.UNCERTAIN, unanswered, new Why(Cause.CUT_OFF, 1, noAnswer));
     outcomes.add(
-        Fate.UNCERTAIN,
-        sends.atLeast(1).minus(acknowledged).minus(failed).minus(stored),
-        new Why(
-            Cause.CUT_OFF,
-            1,
-            "The producer ended before it had an answer for them, and they are not in the log."));
-    outcomes.add(
-        Fate.STORED_TWICE,
-        twice.intersect(sends.atLeast(2)),
-        bySending(
-            "The loop sent them again, and idempotence covers only the producer's own retries, so"
-                + " each has two offsets."));
-    explainEach(
-        Fate.STORED_TWICE,
-        twice,
-        range ->
-            bySending(
-                "The broker had stored them when the producer retried"
-                    + afterFault(answerTime(range))
-                    + ", so each has two offsets."));
-    explainEach(
-        Fate.REORDERED,
-        overtaken(log),
-        range ->
-            bySending(
-                "Records sent later were stored first, while these were retried"
-                    + afterFault(answerTime(range))
-                    + "."));
+        Fate.STORED_TWICE, twice.intersect(sends.atLeast(2)), bySending(sentAgain + twoOffsets));
+    outcomes.addEach(Fate.STORED_TWICE, twice, range -> retried(storedFirst, range, twoOffsets));
+    outcomes.addEach(Fate.REORDERED, overtaken(log), range -> retried(overtaken, range, "."));
     addFailed(
         Fate.FAILED_YET_STORED, failed.intersect(stored), ", but the broker had stored them.");
     addFailed(
@@ -92,9 +73,8 @@ final class ProducerFates {
     return new Why(Cause.SEND, 1, text);
   }
 
-  private void explainEach(Fate fate, RecordSet records, Function<Range, Why> why) {
-    outcomes.addEach(
-        fate, records, range -> outcomes.add(fate, RecordSet.of(range), why.apply(range)));
+  private Why retried(String start, Range range, String end) {
+    return bySending(start + afterFault(answerTime(range)) + end);
   }
 
   private void addFailed(Fate fate, RecordSet records, String rest) {
@@ -146,48 +126,35 @@ final class ProducerFates {
 
   private Why whyLost(Range range) {
     long acknowledged = answerTime(range);
-    Optional<Change> powerCut =
-        history
-            .of(Change.class)
-            .filter(change -> change.time() > acknowledged && change.what() == Alteration.POWER_CUT)
-            .findFirst();
-    if (powerCut.isPresent()) {
-      return Why.of(
-          Cause.LOG,
-          "They were acknowledged but not flushed when the simulated power cut hit every replica "
-              + when(powerCut.get().time())
-              + ".");
+    for (Change change : history.of(Change.class).toList()) {
+      if (change.time() > acknowledged && change.what() == Alteration.POWER_CUT) {
+        String text =
+            "They were acknowledged but not flushed when the simulated power cut hit every replica"
+                + " ";
+        return Why.of(Cause.LOG, text + when(change.time()) + ".");
+      }
     }
     if (history.setup().settings().getOrDefault("producer acks", "").equals("0")) {
       // With no answer to go by, a fault can be named only if there was no other.
-      return bySending(
-          "With acks=0 they counted as written once they were sent, and they are not in the log"
-              + (history.setup().faults().size() == 1 ? afterFault(Long.MAX_VALUE) : "")
-              + ".");
+      String fault = history.setup().faults().size() == 1 ? afterFault(Long.MAX_VALUE) : "";
+      String text =
+          "With acks=0 they counted as written once they were sent, and they are not in the log";
+      return bySending(text + fault + ".");
     }
-    List<Leader> leaders = history.of(Leader.class, range.partition()).toList();
-    int old =
-        leaders.stream()
-            .filter(leader -> leader.time() <= acknowledged)
-            .reduce((a, b) -> b)
-            .map(Leader::broker)
-            .orElse(-1);
-    return leaders.stream()
-        .filter(
-            leader ->
-                leader.time() > acknowledged && leader.broker() >= 0 && leader.broker() != old)
-        .findFirst()
-        .map(
-            leader ->
-                Why.of(
-                    Cause.LOG,
-                    "Broker %s acknowledged them, but broker %s did not have them when it was elected leader %s."
-                        .formatted(old, leader.broker(), when(leader.time()))))
-        .orElse(
-            Why.of(
-                Cause.UNKNOWN,
-                "They were acknowledged, but are not in the log that the leader serves at the"
-                    + " end."));
+    int old = -1;
+    for (Leader leader : history.of(Leader.class, range.partition()).toList()) {
+      if (leader.time() <= acknowledged) {
+        old = leader.broker();
+      } else if (leader.broker() >= 0 && leader.broker() != old) {
+        String text =
+            "Broker %s acknowledged them, but broker %s did not have them when it was elected"
+                + " leader %s.";
+        return Why.of(Cause.LOG, text.formatted(old, leader.broker(), when(leader.time())));
+      }
+    }
+    String text =
+        "They were acknowledged, but are not in the log that the leader serves at the end.";
+    return Why.of(Cause.UNKNOWN, text);
   }
 
   private String when(long time) {
