@@ -61,12 +61,9 @@ public interface Backend extends AutoCloseable {
   }
 
   default LabException refusal(String what) {
+    String advice = "Use the default back end, Lab.start(), for this experiment.";
     return new LabException(
-        "This lab runs on "
-            + name()
-            + ", where it cannot "
-            + what
-            + ". Use the default back end, Lab.start(), for this experiment.");
+        "This lab runs on %s, where it cannot %s. %s".formatted(name(), what, advice));
   }
 
   @Override

@@ -12,6 +12,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Properties;
 import java.util.function.IntSupplier;
+import org.apache.kafka.common.config.types.Password;
 
 /** Chooses and starts a back end. */
 public final class Backends {
@@ -22,10 +23,7 @@ public final class Backends {
 
   private Backends() {}
 
-  /**
-   * The system property offsetlab.backend, or else the environment's OFFSETLAB_BACKEND, or else
-   * "local".
-   */
+  /** The system property offsetlab.backend, or else the variable OFFSETLAB_BACKEND, or "local". */
   public static String configured() {
     String name =
         System.getProperty("offsetlab.backend", Objects.toString(System.getenv(SETTING), ""));
@@ -65,9 +63,7 @@ public final class Backends {
     } catch (ClassNotFoundException e) {
       throw new LabException(
           "The testcontainers back end needs org.testcontainers:testcontainers-kafka 2.0.5 on the"
-              + " classpath. Add it, or unset "
-              + SETTING
-              + ".",
+              + " classpath. Add it, or unset %s.".formatted(SETTING),
           e);
     }
     return ContainerBackend.start(spec);
@@ -94,11 +90,10 @@ public final class Backends {
     if (value instanceof Collection<?> list) {
       return list.stream().map(Backends::text).collect(joining(","));
     }
-    return value instanceof Class<?> type
-        ? type.getName()
-        : value instanceof org.apache.kafka.common.config.types.Password password
-            ? password.value()
-            : value.toString();
+    if (value instanceof Password password) {
+      return password.value();
+    }
+    return value instanceof Class<?> type ? type.getName() : value.toString();
   }
 
   public static Cluster connect(Map<String, String> connection) {

@@ -130,10 +130,8 @@ public final class Brokers {
   /** The list of brokers is no guide here: it may still show the one that was killed. */
   private void awaitAnswerFrom(int id) {
     ConfigResource broker = new ConfigResource(ConfigResource.Type.BROKER, Integer.toString(id));
-    await(
-        "broker " + id + " to serve again",
-        admin -> admin.describeConfigs(List.of(broker)).all(),
-        answer -> true);
+    String condition = "broker " + id + " to serve again";
+    await(condition, admin -> admin.describeConfigs(List.of(broker)).all(), answer -> true);
   }
 
   private void changed(int id, State state, Alteration what) {
@@ -201,10 +199,8 @@ public final class Brokers {
   /** Waits until every partition of a topic meets a condition, and returns them. */
   public List<Replicas> awaitReplicas(String condition, String topic, Predicate<Replicas> holds) {
     if (!anyRunning()) {
-      throw new LabException(
-          "No broker is running, so there is none to ask about "
-              + condition
-              + ". Resume or restart one first.");
+      String problem = "No broker is running, so there is none to ask about " + condition;
+      throw new LabException(problem + ". Resume or restart one first.");
     }
     return await(condition, admin -> describe(admin, topic), all -> all.stream().allMatch(holds));
   }
@@ -231,7 +227,7 @@ public final class Brokers {
     }
   }
 
-  private static List<Integer> sorted(@Nullable List<Node> nodes) {
+  static List<Integer> sorted(@Nullable Collection<Node> nodes) {
     return nodes == null ? List.of() : nodes.stream().map(Node::id).sorted().toList();
   }
 

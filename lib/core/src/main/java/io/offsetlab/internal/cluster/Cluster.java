@@ -11,6 +11,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
@@ -90,25 +91,12 @@ public final class Cluster implements AutoCloseable {
     String action = "reach Kafka at " + backend.connection().get("bootstrap.servers");
     if (count == 0) {
       DescribeClusterOptions promptly = new DescribeClusterOptions().timeoutMs(10_000);
-      return ids(Await.result(action, admin.describeCluster(promptly).nodes()));
+      return Brokers.sorted(Await.result(action, admin.describeCluster(promptly).nodes()));
     }
-    ask(
-        backend,
-        action,
-        START_LIMIT,
-        () -> admin.describeCluster().clusterId(),
-        backend::hasClusterId);
-    return ids(
-        ask(
-            backend,
-            action,
-            START_LIMIT,
-            () -> admin.describeCluster().nodes(),
-            nodes -> nodes.size() >= count));
-  }
-
-  private static List<Integer> ids(Collection<Node> nodes) {
-    return nodes.stream().map(Node::id).sorted().toList();
+    Supplier<Future<String>> clusterId = () -> admin.describeCluster().clusterId();
+    Supplier<Future<Collection<Node>>> nodes = () -> admin.describeCluster().nodes();
+    ask(backend, action, START_LIMIT, clusterId, backend::hasClusterId);
+    return Brokers.sorted(ask(backend, action, START_LIMIT, nodes, seen -> seen.size() >= count));
   }
 
   static Admin newAdmin(Backend backend, Duration requestLimit) {
@@ -123,10 +111,8 @@ public final class Cluster implements AutoCloseable {
     try {
       return Admin.create(config);
     } catch (KafkaException e) {
-      throw new LabException(
-          "Kafka refuses these client settings: "
-              + (e.getCause() == null ? e : e.getCause()).getMessage(),
-          e);
+      Throwable reason = e.getCause() == null ? e : e.getCause();
+      throw new LabException("Kafka refuses these client settings: " + reason.getMessage(), e);
     }
   }
 
@@ -159,6 +145,19 @@ public final class Cluster implements AutoCloseable {
     return ask(backend, action, CALL_LIMIT, () -> call.apply(admin), answer -> true);
   }
 
+  /** Nothing if the call fails harmlessly, as a repeated one does whose first attempt worked. */
+  <T> Optional<T> askTolerating(
+      Class<? extends Exception> harmless, String action, Function<Admin, Future<T>> call) {
+    try {
+      return Optional.ofNullable(ask(action, call));
+    } catch (LabException e) {
+      if (harmless.isInstance(e.getCause())) {
+        return Optional.empty();
+      }
+      throw e;
+    }
+  }
+
   static <T> T ask(
       Backend backend,
       String action,
@@ -169,8 +168,7 @@ public final class Cluster implements AutoCloseable {
     while (true) {
       Object lastSeen;
       try {
-        Future<T> future = call.get();
-        T answer = awaitWatching(backend, future, clock);
+        T answer = awaitWatching(backend, call.get(), clock);
         if (accepted.test(answer)) {
           return answer;
         }
@@ -214,9 +212,7 @@ public final class Cluster implements AutoCloseable {
     }
   }
 
-  /**
-   * Deletes topics and empty groups. One that is not there, or a group still in use, is left alone.
-   */
+  /** Deletes topics and empty groups. One that is missing, or a group in use, is left alone. */
   public void deleteAll(List<String> topics, List<String> groups) {
     if (topics.isEmpty() && groups.isEmpty()) {
       return;

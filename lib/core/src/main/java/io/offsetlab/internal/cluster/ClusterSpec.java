@@ -30,21 +30,18 @@ public record ClusterSpec(
 
   public ClusterSpec withSetting(String key, String value) {
     if (MANAGED_KEYS.contains(key)) {
+      String why = "to keep its brokers on loopback and within its reach";
       throw new IllegalArgumentException(
-          "The lab sets "
-              + key
-              + " itself, to keep its brokers on loopback and within its reach. Leave it out.");
+          "The lab sets %s itself, %s. Leave it out.".formatted(key, why));
     }
     return new ClusterSpec(brokers, with(brokerConfig, key, value), users);
   }
 
   public ClusterSpec withUser(String name, String password) {
     if (!name.matches("[A-Za-z0-9_-]+") || Set.of("offsetlab", "ANONYMOUS").contains(name)) {
-      throw new IllegalArgumentException(
-          "\""
-              + name
-              + "\" cannot be a user. Use letters, digits, hyphens and underscores; offsetlab and"
-              + " ANONYMOUS are taken.");
+      String rule =
+          "Use letters, digits, hyphens and underscores; offsetlab and ANONYMOUS are taken.";
+      throw new IllegalArgumentException("\"%s\" cannot be a user. %s".formatted(name, rule));
     }
     return new ClusterSpec(brokers, brokerConfig, with(users, name, password));
   }
@@ -61,9 +58,7 @@ public record ClusterSpec(
     return Words.count(brokers, "broker");
   }
 
-  /**
-   * Where the lab's brokers depart from Kafka's defaults, on every back end, to be small and quick.
-   */
+  /** Where every back end's brokers depart from Kafka's defaults, to be small and quick. */
   Map<String, String> tuning() {
     String replicas = Integer.toString(brokers);
     Map<String, String> config = new TreeMap<>();

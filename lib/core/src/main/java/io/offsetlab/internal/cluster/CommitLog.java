@@ -25,9 +25,7 @@ public final class CommitLog implements AutoCloseable {
   private final LogReader reader;
   private List<Long> read;
 
-  /**
-   * Follows the log from its present end. Only a transactional reader waits for open transactions.
-   */
+  /** Follows the log from its present end. Only a transactional reader awaits open transactions. */
   public CommitLog(Cluster cluster, boolean transactional) {
     this.log = cluster.topic(TOPIC);
     this.transactional = transactional;
@@ -56,9 +54,8 @@ public final class CommitLog implements AutoCloseable {
     long offset =
         record.value() == null ? -1 : ByteBuffer.wrap(record.value()).getLong(Short.BYTES);
     String group = string(key);
-    return Optional.of(
-        new Stored(
-            new GroupPartition(string(key), group, key.getInt()), offset, record.timestamp()));
+    GroupPartition partition = new GroupPartition(string(key), group, key.getInt());
+    return Optional.of(new Stored(partition, offset, record.timestamp()));
   }
 
   private static String string(ByteBuffer buffer) {

@@ -78,21 +78,15 @@ final class ContainerBackend implements Backend {
   }
 
   private void launch(ClusterSpec spec) {
-    String clusterId = Uuid.randomUuid().toString();
     boolean combined = spec.brokers() == 1;
     int voter = combined ? 1 : CONTROLLER_ID;
     Map<String, String> shared = new HashMap<>();
     Map<String, String> settings = spec.tuning();
     settings.putAll(spec.brokerConfig());
     settings.forEach((key, value) -> shared.put(variable(key), value));
-    shared.putAll(
-        Map.of(
-            "CLUSTER_ID",
-            clusterId,
-            "KAFKA_HEAP_OPTS",
-            HEAP,
-            "KAFKA_CONTROLLER_QUORUM_VOTERS",
-            voter + "@" + alias(voter) + ":9094"));
+    shared.put("CLUSTER_ID", Uuid.randomUuid().toString());
+    shared.put("KAFKA_HEAP_OPTS", HEAP);
+    shared.put("KAFKA_CONTROLLER_QUORUM_VOTERS", voter + "@" + alias(voter) + ":9094");
     if (!combined) {
       nodes.put(CONTROLLER_ID, controller().withEnv(shared));
     }
@@ -117,34 +111,28 @@ final class ContainerBackend implements Backend {
   private KafkaContainer broker(int id, boolean combined) {
     int port = Ports.free();
     addresses.add(Ports.HOST + ":" + port);
-    KafkaContainer broker =
-        new KafkaContainer(IMAGE)
-            .withNetwork(network)
-            .withNetworkAliases(alias(id))
-            .withStartupTimeout(START_LIMIT);
+    KafkaContainer broker = new KafkaContainer(IMAGE).withStartupTimeout(START_LIMIT);
+    broker.withNetwork(network).withNetworkAliases(alias(id));
+    PortBinding binding =
+        new PortBinding(Binding.bindIpAndPort(Ports.HOST, port), ExposedPort.tcp(CLIENT_PORT));
     broker.withCreateContainerCmdModifier(
-        command ->
-            requireNonNull(command.getHostConfig())
-                .withPortBindings(
-                    new PortBinding(
-                        Binding.bindIpAndPort(Ports.HOST, port), ExposedPort.tcp(CLIENT_PORT))));
+        command -> requireNonNull(command.getHostConfig()).withPortBindings(binding));
     broker.withEnv("KAFKA_NODE_ID", Integer.toString(id));
     if (!combined) {
       // KafkaContainer always adds a CONTROLLER listener, which Kafka refuses on a node that is
       // only a broker.
       broker.withEnv("KAFKA_PROCESS_ROLES", "broker");
       broker.withCreateContainerCmdModifier(
-          command ->
-              command.withEnv(
-                  Arrays.stream(requireNonNull(command.getEnv()))
-                      .map(
-                          entry ->
-                              entry.startsWith("KAFKA_LISTENERS=")
-                                  ? "KAFKA_LISTENERS=PLAINTEXT://:9092,BROKER://:9093"
-                                  : entry)
-                      .toList()));
+          command -> command.withEnv(withoutControllerListener(requireNonNull(command.getEnv()))));
     }
     return broker;
+  }
+
+  private static List<String> withoutControllerListener(String[] environment) {
+    String listeners = "KAFKA_LISTENERS=PLAINTEXT://:9092,BROKER://:9093";
+    return Arrays.stream(environment)
+        .map(entry -> entry.startsWith("KAFKA_LISTENERS=") ? listeners : entry)
+        .toList();
   }
 
   private static String alias(int id) {
@@ -173,10 +161,8 @@ final class ContainerBackend implements Backend {
       resume(broker);
     }
     docker().killContainerCmd(containerId(broker)).exec();
-    Await.until(
-        "broker " + broker + "'s container to stop",
-        START_LIMIT,
-        () -> !requireNonNull(nodes.get(broker)).isRunning());
+    GenericContainer<?> node = requireNonNull(nodes.get(broker));
+    Await.until("broker " + broker + "'s container to stop", START_LIMIT, () -> !node.isRunning());
   }
 
   @Override

@@ -1,5 +1,6 @@
 package io.offsetlab.internal.cluster;
 
+import static java.util.stream.Collectors.toMap;
 import static java.util.stream.Collectors.toSet;
 
 import io.offsetlab.LabException;
@@ -10,6 +11,9 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.concurrent.Future;
+import java.util.function.Function;
+import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.ConsumerGroupDescription;
 import org.apache.kafka.clients.admin.MemberDescription;
 import org.apache.kafka.clients.admin.RemoveMembersFromConsumerGroupOptions;
@@ -19,37 +23,16 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.errors.GroupIdNotFoundException;
 
 /** One consumer group, as its coordinator sees it. */
-public final class Group {
-
-  private final Cluster cluster;
-  private final String name;
-
-  Group(Cluster cluster, String name) {
-    this.cluster = cluster;
-    this.name = name;
-  }
-
-  public String name() {
-    return name;
-  }
-
+public record Group(Cluster cluster, String name) {
   /** The next offset that the group would read, for each partition that has a commit. */
   public Map<TopicPartition, Long> committed() {
-    Map<TopicPartition, Long> committed = new HashMap<>();
-    Topic.tolerating(
-        GroupIdNotFoundException.class,
-        () ->
-            cluster
-                .ask(
-                    "read the offsets of group " + name,
-                    admin -> admin.listConsumerGroupOffsets(name).partitionsToOffsetAndMetadata())
-                .forEach(
-                    (partition, commit) -> {
-                      if (commit != null) {
-                        committed.put(partition, commit.offset());
-                      }
-                    }));
-    return committed;
+    Optional<Map<TopicPartition, OffsetAndMetadata>> commits =
+        askIfExists(
+            "read the offsets of group " + name,
+            admin -> admin.listConsumerGroupOffsets(name).partitionsToOffsetAndMetadata());
+    return commits.orElse(Map.of()).entrySet().stream()
+        .filter(commit -> commit.getValue() != null)
+        .collect(toMap(Map.Entry::getKey, commit -> commit.getValue().offset()));
   }
 
   public void commit(Map<TopicPartition, Long> offsets) {
@@ -62,29 +45,22 @@ public final class Group {
   // groupState() replaces state(), but a user's build may hand the lab a 3.x client without it.
   @SuppressWarnings("removal")
   public Members members() {
-    return describe()
-        .map(
-            group ->
-                new Members(
-                    group.members().stream().map(MemberDescription::consumerId).collect(toSet()),
-                    group.state().toString().equals("Stable")))
-        .orElse(new Members(Set.of(), false));
+    ConsumerGroupDescription group = describe().orElse(null);
+    if (group == null) {
+      return new Members(Set.of(), false);
+    }
+    Set<String> ids = group.members().stream().map(MemberDescription::consumerId).collect(toSet());
+    return new Members(ids, group.state().toString().equals("Stable"));
   }
 
   private Optional<ConsumerGroupDescription> describe() {
-    try {
-      return Optional.ofNullable(
-          cluster
-              .ask(
-                  "describe group " + name,
-                  admin -> admin.describeConsumerGroups(List.of(name)).all())
-              .get(name));
-    } catch (LabException e) {
-      if (e.getCause() instanceof GroupIdNotFoundException) {
-        return Optional.empty();
-      }
-      throw e;
-    }
+    String action = "describe group " + name;
+    return askIfExists(action, admin -> admin.describeConsumerGroups(List.of(name)).all())
+        .map(groups -> groups.get(name));
+  }
+
+  private <T> Optional<T> askIfExists(String action, Function<Admin, Future<T>> call) {
+    return cluster.askTolerating(GroupIdNotFoundException.class, action, call);
   }
 
   /** Removes every member at once. Only for a group whose members are all dead. */
@@ -97,13 +73,11 @@ public final class Group {
     if (members().ids().isEmpty()) {
       return true;
     }
+    var everyone = new RemoveMembersFromConsumerGroupOptions();
     try {
       cluster.ask(
           "remove the members of " + name,
-          admin ->
-              admin
-                  .removeMembersFromConsumerGroup(name, new RemoveMembersFromConsumerGroupOptions())
-                  .all());
+          admin -> admin.removeMembersFromConsumerGroup(name, everyone).all());
     } catch (LabException | IllegalArgumentException e) {
       // A member may leave by itself between the look and the call, which then fails.
       if (!members().ids().isEmpty()) {
@@ -120,11 +94,8 @@ public final class Group {
    * @return false if that cannot be done, as on a listener that needs a login
    */
   public boolean removeMember(String memberId) {
-    if (!cluster
-        .backend()
-        .connection()
-        .getOrDefault("security.protocol", "PLAINTEXT")
-        .equals("PLAINTEXT")) {
+    String protocol = cluster.backend().connection().getOrDefault("security.protocol", "PLAINTEXT");
+    if (!protocol.equals("PLAINTEXT")) {
       return false;
     }
     Optional<Node> coordinator = describe().map(ConsumerGroupDescription::coordinator);
@@ -134,10 +105,6 @@ public final class Group {
   /** Deletes the group, and so its offsets, if it exists. */
   public void delete() {
     removeAllMembers();
-    Topic.tolerating(
-        GroupIdNotFoundException.class,
-        () ->
-            cluster.ask(
-                "delete group " + name, admin -> admin.deleteConsumerGroups(List.of(name)).all()));
+    askIfExists("delete group " + name, admin -> admin.deleteConsumerGroups(List.of(name)).all());
   }
 }

@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** One broker or controller, as a child JVM. */
 final class KafkaProcess {
   private static final int HEAP_MEGABYTES = 256;
+  private static final String CAUSE =
+      "(Caused by: |Exception in .*|Terminating due to )?[\\w.$]+(Exception|Error)\\b.*";
 
   private final String name;
   private final Path folder;
@@ -67,15 +69,10 @@ final class KafkaProcess {
             "-Dlog4j2.loggerContextFactory=org.apache.logging.log4j.simple.SimpleLoggerContextFactory",
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
             "-Dorg.slf4j.simpleLogger.showDateTime=true");
-    List<String> command =
-        KafkaJars.command(
-            HEAP_MEGABYTES, flags, List.of(KafkaMain.BROKER, configFile().toString(), clusterId));
-    process =
-        Jvm.start(
-            new ProcessBuilder(command)
-                .directory(folder.toFile())
-                .redirectErrorStream(true)
-                .redirectOutput(logFile().toFile()));
+    List<String> arguments = List.of(KafkaMain.BROKER, configFile().toString(), clusterId);
+    List<String> command = KafkaJars.command(HEAP_MEGABYTES, flags, arguments);
+    ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
+    process = Jvm.start(builder.redirectErrorStream(true).redirectOutput(logFile().toFile()));
   }
 
   synchronized void kill() {
@@ -96,14 +93,8 @@ final class KafkaProcess {
     String script =
         "trap '' INT TERM HUP; kill -STOP \"$1\"; echo; if read -r _; then kill -CONT \"$1\"; else"
             + " kill -KILL \"$1\"; fi";
-    guard =
-        Jvm.start(
-            new ProcessBuilder(
-                "sh",
-                "-c",
-                script,
-                "offsetlab-guard",
-                Long.toString(requireNonNull(process).pid())));
+    String pid = Long.toString(requireNonNull(process).pid());
+    guard = Jvm.start(new ProcessBuilder("sh", "-c", script, "offsetlab-guard", pid));
     try {
       guard.getInputStream().read();
     } catch (IOException e) {
@@ -135,14 +126,7 @@ final class KafkaProcess {
   /** Why the process ended, from its log, and where that log is. */
   String obituary() {
     String log = Folders.readIfPresent(logFile());
-    List<String> causes =
-        log.lines()
-            .filter(
-                line ->
-                    line.matches(
-                        "(Caused by: |Exception in .*|Terminating due to"
-                            + " )?[\\w.$]+(Exception|Error)\\b.*"))
-            .toList();
+    List<String> causes = log.lines().filter(line -> line.matches(CAUSE)).toList();
     Process ended = process;
     int status = ended == null ? -1 : ended.exitValue();
     String cause;
@@ -152,11 +136,10 @@ final class KafkaProcess {
       cause = "something outside the lab killed it, perhaps because memory ran out";
     } else if (status > 128) {
       cause = "something outside the lab sent it signal " + (status - 128);
+    } else if (causes.isEmpty()) {
+      cause = Words.lastLines(log, 5);
     } else {
-      cause =
-          causes.isEmpty()
-              ? Words.lastLines(log, 5)
-              : causes.get(causes.size() - 1).replaceFirst("^Caused by: ", "");
+      cause = causes.get(causes.size() - 1).replaceFirst("^Caused by: ", "");
     }
     return name + " ended with status " + status + ": " + cause + "\nIts log is " + logFile();
   }

@@ -34,9 +34,8 @@ public final class KafkaTool {
       throw new IllegalArgumentException(
           "There is no tool " + tool + ". Choose from " + MAIN_CLASSES.keySet() + ".");
     }
-    if (!cluster.backend().isOwn()
-        && !arguments.contains("--describe")
-        && !arguments.contains("--list")) {
+    boolean readsOnly = arguments.contains("--describe") || arguments.contains("--list");
+    if (!cluster.backend().isOwn() && !readsOnly) {
       throw cluster.backend().refusal("run a tool other than to --describe or --list");
     }
     Path folder = cluster.workspace().newFolder("tool");
@@ -47,25 +46,16 @@ public final class KafkaTool {
     List<String> all = new ArrayList<>(List.of(mainClass, "--command-config", config.toString()));
     all.addAll(List.of("--bootstrap-server", requireNonNull(connection.get("bootstrap.servers"))));
     all.addAll(arguments);
-    List<String> flags =
-        List.of(
-            new ClassArchive(KafkaJars.all()).flag(folder.resolve("classes.txt")),
-            "-Dorg.slf4j.simpleLogger.defaultLogLevel=off");
-    Process process =
-        Jvm.start(
-            new ProcessBuilder(KafkaJars.command(128, flags, all))
-                .redirectErrorStream(true)
-                .redirectOutput(output.toFile()));
+    String archive = new ClassArchive(KafkaJars.all()).flag(folder.resolve("classes.txt"));
+    List<String> flags = List.of(archive, "-Dorg.slf4j.simpleLogger.defaultLogLevel=off");
+    ProcessBuilder builder = new ProcessBuilder(KafkaJars.command(128, flags, all));
+    Process process = Jvm.start(builder.redirectErrorStream(true).redirectOutput(output.toFile()));
     try {
       Await.until(tool + " to finish", LIMIT, () -> !process.isAlive());
       String printed = Folders.readIfPresent(output).strip();
       if (process.exitValue() != 0) {
-        throw new LabException(
-            tool
-                + " ended with status "
-                + process.exitValue()
-                + ":\n"
-                + printed.lines().limit(10).collect(joining("\n")));
+        String head = printed.lines().limit(10).collect(joining("\n"));
+        throw new LabException(tool + " ended with status " + process.exitValue() + ":\n" + head);
       }
       return printed;
     } finally {

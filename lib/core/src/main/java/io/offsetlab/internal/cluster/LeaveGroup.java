@@ -36,13 +36,8 @@ final class LeaveGroup {
         request.writeShort(text.length);
         request.write(text);
       }
-      socket
-          .getOutputStream()
-          .write(
-              ByteBuffer.allocate(Integer.BYTES + bytes.size())
-                  .putInt(bytes.size())
-                  .put(bytes.toByteArray())
-                  .array());
+      ByteBuffer frame = ByteBuffer.allocate(Integer.BYTES + bytes.size()).putInt(bytes.size());
+      socket.getOutputStream().write(frame.put(bytes.toByteArray()).array());
       DataInputStream response = new DataInputStream(socket.getInputStream());
       response.readLong(); // length and correlation id
       short error = response.readShort();

@@ -1,7 +1,6 @@
 package io.offsetlab.internal.cluster;
 
 import static java.util.Objects.requireNonNull;
-import static java.util.stream.Collectors.joining;
 
 import io.offsetlab.LabException;
 import io.offsetlab.internal.support.Await;
@@ -65,10 +64,7 @@ public final class LocalBackend implements Backend {
     if (!combined) {
       Map<String, String> config = config(CONTROLLER_ID, "controller", voters);
       config.put("listeners", "CONTROLLER://" + controller);
-      nodes.put(
-          CONTROLLER_ID,
-          new KafkaProcess(
-              "The controller", folder.resolve("controller"), clusterId, archive, config));
+      addNode(CONTROLLER_ID, "The controller", folder.resolve("controller"), config);
     }
     for (int id = 1; id <= spec.brokers(); id++) {
       int clientPort = freePorts.getAsInt();
@@ -80,10 +76,7 @@ public final class LocalBackend implements Backend {
       config.put("listeners", bound + (combined ? ",CONTROLLER://" + controller : ""));
       String routed = listener("PROXIED", network.addRoute(proxiedPort));
       config.put("advertised.listeners", direct + "," + routed);
-      nodes.put(
-          id,
-          new KafkaProcess(
-              "Broker " + id, folder.resolve("broker-" + id), clusterId, archive, config));
+      addNode(id, "Broker " + id, folder.resolve("broker-" + id), config);
       clientPorts.add(clientPort);
     }
     nodes.values().forEach(KafkaProcess::launch);
@@ -98,10 +91,11 @@ public final class LocalBackend implements Backend {
         });
   }
 
-  /**
-   * The first client in a JVM takes about half a second to load, which can pass while the brokers
-   * boot.
-   */
+  private void addNode(int id, String name, Path folder, Map<String, String> config) {
+    nodes.put(id, new KafkaProcess(name, folder, clusterId, archive, config));
+  }
+
+  /** A JVM's first client takes about half a second to load, which can pass while brokers boot. */
   private void loadClientMeanwhile() {
     Cluster.closeAtOnce(Cluster.newAdmin(this, Duration.ofSeconds(1)));
     ApiKeys.API_VERSIONS.latestVersion();
@@ -115,12 +109,8 @@ public final class LocalBackend implements Backend {
     Map<String, String> config = spec.tuning();
     String protocol = spec.users().isEmpty() ? "PLAINTEXT" : "SASL_PLAINTEXT";
     if (!spec.users().isEmpty()) {
-      StringBuilder login =
-          new StringBuilder(LOGIN_MODULE + " user_" + LAB_USER + "=" + quoted(password));
-      spec.users()
-          .forEach(
-              (name, secret) ->
-                  login.append(" user_").append(name).append('=').append(quoted(secret)));
+      StringBuilder login = new StringBuilder(LOGIN_MODULE + user(LAB_USER, password));
+      spec.users().forEach((name, secret) -> login.append(user(name, secret)));
       config.put("listener.name.client.plain.sasl.jaas.config", login + ";");
       config.put("listener.name.proxied.plain.sasl.jaas.config", login + ";");
       config.put("sasl.enabled.mechanisms", "PLAIN");
@@ -142,6 +132,10 @@ public final class LocalBackend implements Backend {
     return config;
   }
 
+  private static String user(String name, String password) {
+    return " user_" + name + "=" + quoted(password);
+  }
+
   private static String quoted(String text) {
     return '"' + text.replace("\\", "\\\\").replace("\"", "\\\"") + '"';
   }
@@ -154,9 +148,8 @@ public final class LocalBackend implements Backend {
   @Override
   public Map<String, String> connection() {
     Map<String, String> connection = new HashMap<>();
-    connection.put(
-        "bootstrap.servers",
-        clientPorts.stream().map(port -> Ports.HOST + ":" + port).collect(joining(",")));
+    List<String> addresses = clientPorts.stream().map(port -> Ports.HOST + ":" + port).toList();
+    connection.put("bootstrap.servers", String.join(",", addresses));
     if (!spec.users().isEmpty()) {
       connection.put("security.protocol", "SASL_PLAINTEXT");
       connection.put("sasl.mechanism", "PLAIN");
@@ -226,9 +219,7 @@ public final class LocalBackend implements Backend {
     network.close();
   }
 
-  /**
-   * Builds the brokers' class-data archive, if they have listed their classes and there is none.
-   */
+  /** Builds the brokers' class-data archive, if their classes are listed and there is none. */
   public static void buildArchive() {
     new ClassArchive(KafkaJars.all()).build();
   }

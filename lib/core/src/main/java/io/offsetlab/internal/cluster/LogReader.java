@@ -8,6 +8,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -40,9 +41,7 @@ final class LogReader implements AutoCloseable {
 
   /** Reads partition p from {@code from[p]} up to, not including, {@code to[p]}. */
   public void read(
-      List<Long> from,
-      List<Long> to,
-      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> listener) {
+      List<Long> from, List<Long> to, Consumer<ConsumerRecord<byte[], byte[]>> listener) {
     List<TopicPartition> unread =
         IntStream.range(0, to.size())
             .filter(p -> from.get(p) < to.get(p))

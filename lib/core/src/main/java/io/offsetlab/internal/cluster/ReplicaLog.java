@@ -15,7 +15,7 @@ import java.util.List;
  * segment is a row of batches; each begins with its first offset (8 bytes) and remaining length
  * (4), and has the distance to its last offset at byte 23.
  */
-public final class ReplicaLog {
+public record ReplicaLog(Path logDirectory, String topic, int partition) {
   private static final int LENGTH_END = 12;
   private static final int LAST_OFFSET_DELTA = 23;
   private static final int HEADER_BYTES = 27;
@@ -23,22 +23,11 @@ public final class ReplicaLog {
 
   private record Extent(long bytes, long endOffset) {}
 
-  private final Path logDirectory;
-  private final String topic;
-  private final int partition;
-
-  public ReplicaLog(Path logDirectory, String topic, int partition) {
-    this.logDirectory = logDirectory;
-    this.topic = topic;
-    this.partition = partition;
-  }
-
   /** The offset after the last record that this replica holds. */
   public long end() {
     List<Path> segments = segments();
-    return segments.isEmpty()
-        ? 0
-        : scan(segments.get(segments.size() - 1), Long.MAX_VALUE).endOffset();
+    int last = segments.size() - 1;
+    return last < 0 ? 0 : scan(segments.get(last), Long.MAX_VALUE).endOffset();
   }
 
   /** When the broker last wrote down how far its logs are flushed. */

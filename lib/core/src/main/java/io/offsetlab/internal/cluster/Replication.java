@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeSet;
+import java.util.function.Function;
 import java.util.function.IntFunction;
 import java.util.function.Predicate;
 import java.util.stream.IntStream;
@@ -36,29 +37,22 @@ public final class Replication {
   }
 
   private Replicas await(String condition, Predicate<Replicas> holds) {
-    return brokers
-        .awaitReplicas(
-            condition, topic.name(), replicas -> replicas.partition() != 0 || holds.test(replicas))
-        .get(0);
+    Predicate<Replicas> ofFirst = replicas -> replicas.partition() != 0 || holds.test(replicas);
+    return brokers.awaitReplicas(condition, topic.name(), ofFirst).get(0);
   }
 
   /** Waits until a running broker leads. */
   public Replicas awaitLeader() {
-    return await(
-        "a running broker to lead " + topic.name(),
-        replicas -> brokers.isRunning(replicas.leader()));
+    String condition = "a running broker to lead " + topic.name();
+    return await(condition, replicas -> brokers.isRunning(replicas.leader()));
   }
 
   public Replicas awaitIsr(Set<Integer> ids) {
-    return await(
-        "the in-sync replicas of " + topic.name() + " to be " + new TreeSet<>(ids),
-        replicas -> Set.copyOf(replicas.inSync()).equals(ids));
+    String condition = "the in-sync replicas of " + topic.name() + " to be " + new TreeSet<>(ids);
+    return await(condition, replicas -> Set.copyOf(replicas.inSync()).equals(ids));
   }
 
-  /**
-   * Waits until every running replica's log reaches an offset. Without their files, until that is
-   * readable.
-   */
+  /** Waits until each running replica's log reaches an offset; without files, until readable. */
   public void awaitReplicated(long end) {
     List<Integer> running = awaitLeader().all().stream().filter(brokers::isRunning).toList();
     IntFunction<Long> endOf =
@@ -79,15 +73,14 @@ public final class Replication {
       Await.until(
           "the brokers to take in the producer's last requests", LIMIT, network.get()::isDrained);
     } else {
-      Await.until(
-          "the log to stop growing",
-          LIMIT,
-          () -> {
-            List<Long> before = topic.ends(run.partitions());
-            Await.pause(STILL);
-            return before.equals(topic.ends(run.partitions()));
-          });
+      Await.until("the log to stop growing", LIMIT, this::staysStill);
     }
+  }
+
+  private boolean staysStill() {
+    List<Long> before = topic.ends(run.partitions());
+    Await.pause(STILL);
+    return before.equals(topic.ends(run.partitions()));
   }
 
   /** Judged once the controller knows who is up, as it elects in the same stroke. */
@@ -102,25 +95,20 @@ public final class Replication {
         .anyMatch(replicas -> replicas.leader() < 0);
   }
 
-  /**
-   * Waits until readers can see all that the leaders hold, which with acks=1 comes after the
-   * answer.
-   */
+  /** Waits until readers can see all that the leaders hold: with acks=1, after the answer. */
   public void awaitReadable() {
     List<Replicas> partitions =
         brokers.awaitReplicas(
             "every partition to have a leader", topic.name(), replicas -> replicas.leader() >= 0);
-    Await.until(
-        "the last records of " + topic.name() + " to become readable",
-        LIMIT,
-        () -> {
-          List<Long> readable = topic.ends(partitions.size());
-          return partitions.stream()
-              .allMatch(
-                  each ->
-                      log(each.leader(), each.partition()).map(ReplicaLog::end).orElse(0L)
-                          <= readable.get(each.partition()));
-        });
+    String condition = "the last records of " + topic.name() + " to become readable";
+    Await.until(condition, LIMIT, () -> areReadable(partitions));
+  }
+
+  private boolean areReadable(List<Replicas> partitions) {
+    List<Long> readable = topic.ends(partitions.size());
+    Function<Replicas, Long> held =
+        each -> log(each.leader(), each.partition()).map(ReplicaLog::end).orElse(0L);
+    return partitions.stream().allMatch(each -> held.apply(each) <= readable.get(each.partition()));
   }
 
   public Optional<ReplicaLog> log(int broker, int partition) {

@@ -38,18 +38,12 @@ public final class RunTopics {
   public RunTopics(Cluster cluster, Plan plan, String freshName) {
     this.cluster = cluster;
     this.plan = plan;
+    Stream<String> topic = Stream.of(requireNonNullElse(plan.topic, freshName));
+    Stream<String> group = Stream.of(requireNonNullElse(plan.group, freshName));
     this.inputs =
-        Stream.concat(
-                Stream.of(requireNonNullElse(plan.topic, freshName)),
-                plan.otherInputs.keySet().stream())
-            .map(cluster::topic)
-            .toList();
+        Stream.concat(topic, plan.otherInputs.keySet().stream()).map(cluster::topic).toList();
     this.groups =
-        Stream.concat(
-                Stream.of(requireNonNullElse(plan.group, freshName)), plan.otherGroups.stream())
-            .distinct()
-            .map(cluster::group)
-            .toList();
+        Stream.concat(group, plan.otherGroups.stream()).distinct().map(cluster::group).toList();
     this.output = cluster.topic(freshName + "-out");
     this.partitions = plan.partitions;
   }
@@ -76,18 +70,16 @@ public final class RunTopics {
 
   /** The topics that are made beside the inputs. */
   public List<String> companions() {
-    return Stream.concat(
-            plan.sideTopics().stream(), Stream.ofNullable(plan.consumer).map(loop -> output.name()))
-        .toList();
+    Stream<String> out = Stream.ofNullable(plan.consumer).map(loop -> output.name());
+    return Stream.concat(plan.sideTopics().stream(), out).toList();
   }
 
   /** Makes the topics, after deleting whatever an earlier run left under a fixed name. */
   public void create() {
-    groups.stream()
-        .filter(group -> plan.fixedNames().contains(group.name()))
-        .forEach(Group::delete);
+    List<String> fixed = plan.fixedNames();
+    groups.stream().filter(group -> fixed.contains(group.name())).forEach(Group::delete);
     Stream.concat(topicNames().stream(), companions().stream())
-        .filter(plan.fixedNames()::contains)
+        .filter(fixed::contains)
         .map(cluster::topic)
         .forEach(Topic::delete);
     Map<String, String> config = new HashMap<>();
@@ -96,21 +88,15 @@ public final class RunTopics {
     }
     plan.topicConfig.forEach((key, value) -> config.put(key, value.toString()));
     int replicas = plan.replicas == 0 ? Math.min(3, cluster.brokers().ids().size()) : plan.replicas;
-    inputs.forEach(
-        input ->
-            input.create(
-                partitions, replicas, config, input.equals(topic()) ? companions() : List.of()));
+    for (Topic input : inputs) {
+      input.create(partitions, replicas, config, input.equals(topic()) ? companions() : List.of());
+    }
   }
 
   private int largestBatch() {
-    return Math.max(
-        DEFAULT_MESSAGE_BYTES,
-        plan.inputs()
-                .flatMap(input -> input.supplied().stream())
-                .mapToInt(SuppliedRecords::size)
-                .max()
-                .orElse(0)
-            + FRAMING_BYTES);
+    IntStream sizes =
+        plan.inputs().flatMap(input -> input.supplied().stream()).mapToInt(SuppliedRecords::size);
+    return Math.max(DEFAULT_MESSAGE_BYTES, sizes.max().orElse(0) + FRAMING_BYTES);
   }
 
   /** Writes the plan's records, other than those that a producer loop is to send. */
@@ -124,11 +110,9 @@ public final class RunTopics {
     config.keySet().retainAll(SEEDING_KEYS);
     config.put(ProducerConfig.MAX_REQUEST_SIZE_CONFIG, largestBatch());
     if (count > 0) {
+      IntStream numbers = IntStream.range(first, first + count);
       topic.write(
-          IntStream.range(first, first + count)
-              .mapToObj(number -> input.record(topic.name(), partitions, number))
-              .iterator(),
-          config);
+          numbers.mapToObj(n -> input.record(topic.name(), partitions, n)).iterator(), config);
     }
   }
 
@@ -158,12 +142,9 @@ public final class RunTopics {
         List<Long> starts = input.starts(partitionsOf(input));
         List<Long> ends = input.ends(starts.size());
         for (int p = 0; p < starts.size(); p++) {
-          offsets.add(
-              new PartitionOffsets(
-                  new GroupPartition(input.name(), group.name(), p),
-                  starts.get(p),
-                  ends.get(p),
-                  committed.getOrDefault(new TopicPartition(input.name(), p), -1L)));
+          GroupPartition partition = new GroupPartition(input.name(), group.name(), p);
+          long commit = committed.getOrDefault(new TopicPartition(input.name(), p), -1L);
+          offsets.add(new PartitionOffsets(partition, starts.get(p), ends.get(p), commit));
         }
       }
     }

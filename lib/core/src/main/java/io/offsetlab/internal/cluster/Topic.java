@@ -15,6 +15,7 @@ import java.util.Set;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
@@ -39,31 +40,17 @@ import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.jspecify.annotations.Nullable;
 
 /** One topic: creating, filling, reading and deleting it. */
-public final class Topic {
-  private final Cluster cluster;
-  private final String name;
-
-  Topic(Cluster cluster, String name) {
-    this.cluster = cluster;
-    this.name = name;
-  }
-
-  public String name() {
-    return name;
-  }
-
-  /**
-   * Creates the topic, and any companions in the same call, and returns once its leaders serve it.
-   */
+public record Topic(Cluster cluster, String name) {
+  /** Creates the topic, and any companions in the same call; returns once its leaders serve it. */
   public void create(
       int partitions, int replicas, Map<String, String> config, List<String> companions) {
     List<NewTopic> topics = new ArrayList<>();
     topics.add(new NewTopic(name, partitions, (short) replicas).configs(config));
-    companions.forEach(
-        companion -> topics.add(new NewTopic(companion, partitions, (short) replicas)));
-    tolerating(
+    companions.forEach(other -> topics.add(new NewTopic(other, partitions, (short) replicas)));
+    cluster.askTolerating(
         TopicExistsException.class,
-        () -> cluster.ask("create topic " + name, admin -> admin.createTopics(topics).all()));
+        "create topic " + name,
+        admin -> admin.createTopics(topics).all());
     ends(partitions);
   }
 
@@ -79,32 +66,15 @@ public final class Topic {
     }
   }
 
-  /** A call that timed out and was repeated may find that its first attempt worked. */
-  static void tolerating(Class<? extends Exception> harmless, Runnable call) {
-    try {
-      call.run();
-    } catch (LabException e) {
-      if (!harmless.isInstance(e.getCause())) {
-        throw e;
-      }
-    }
-  }
-
   public int partitions() {
-    return requireNonNull(
-            cluster
-                .ask(
-                    "describe topic " + name,
-                    admin -> admin.describeTopics(List.of(name)).allTopicNames())
-                .get(name))
-        .partitions()
-        .size();
+    String action = "describe topic " + name;
+    var found = cluster.ask(action, admin -> admin.describeTopics(List.of(name)).allTopicNames());
+    return requireNonNull(found.get(name)).partitions().size();
   }
 
   public void growTo(int partitions) {
-    cluster.ask(
-        "add partitions to " + name,
-        admin -> admin.createPartitions(Map.of(name, NewPartitions.increaseTo(partitions))).all());
+    Map<String, NewPartitions> growth = Map.of(name, NewPartitions.increaseTo(partitions));
+    cluster.ask("add partitions to " + name, admin -> admin.createPartitions(growth).all());
     ends(partitions);
   }
 
@@ -118,12 +88,10 @@ public final class Topic {
   /** Elects any live replica of each partition that has no leader, whatever the topic allows. */
   public void electUncleanly(int partitions) {
     Set<TopicPartition> all = Set.copyOf(topicPartitions(partitions));
-    tolerating(
+    cluster.askTolerating(
         ElectionNotNeededException.class,
-        () ->
-            cluster.ask(
-                "hold an unclean election",
-                admin -> admin.electLeaders(ElectionType.UNCLEAN, all).all()));
+        "hold an unclean election",
+        admin -> admin.electLeaders(ElectionType.UNCLEAN, all).all());
   }
 
   /** The first offset of each partition. */
@@ -183,18 +151,11 @@ public final class Topic {
       Iterator<ProducerRecord<byte[], byte[]>> records, Map<String, Object> overrides) {
     Map<String, Object> config = cluster.clientConfig();
     // One request at a time keeps the order without the round trips that idempotence starts with.
-    config.putAll(
-        Map.of(
-            "max.in.flight.requests.per.connection",
-            1,
-            "batch.size",
-            256 * 1024,
-            "buffer.memory",
-            16 << 20,
-            "max.block.ms",
-            30_000,
-            "linger.ms",
-            20));
+    config.put("max.in.flight.requests.per.connection", 1);
+    config.put("batch.size", 256 * 1024);
+    config.put("buffer.memory", 16 << 20);
+    config.put("max.block.ms", 30_000);
+    config.put("linger.ms", 20);
     config.putAll(overrides);
     config.remove(ProducerConfig.TRANSACTIONAL_ID_CONFIG);
     AtomicReference<@Nullable Exception> firstFailure = new AtomicReference<>();
@@ -207,10 +168,9 @@ public final class Topic {
           throw Await.stopped();
         }
         ProducerRecord<byte[], byte[]> record = records.next();
-        lastSends.put(
-            record.partition(),
-            producer.send(
-                record, (metadata, failure) -> firstFailure.compareAndSet(null, failure)));
+        var sent =
+            producer.send(record, (metadata, failure) -> firstFailure.compareAndSet(null, failure));
+        lastSends.put(record.partition(), sent);
       }
       for (Future<RecordMetadata> last : lastSends.values()) {
         Cluster.awaitWatching(cluster.backend(), last);
@@ -228,13 +188,9 @@ public final class Topic {
     }
   }
 
-  /**
-   * Passes on each partition's committed records up to {@code to}; from 0 where {@code from} ends.
-   */
+  /** Passes on the committed records up to {@code to}; from 0 in partitions {@code from} lacks. */
   public void read(
-      List<Long> from,
-      List<Long> to,
-      java.util.function.Consumer<ConsumerRecord<byte[], byte[]>> listener) {
+      List<Long> from, List<Long> to, Consumer<ConsumerRecord<byte[], byte[]>> listener) {
     List<Long> starts =
         IntStream.range(0, to.size()).mapToObj(p -> p < from.size() ? from.get(p) : 0L).toList();
     if (!starts.equals(to)) {

@@ -37,9 +37,8 @@ public final class ConsumerFile {
     for (String key : keys) {
       // A stray line, such as the rest of a wrapped login, is read as a key and may be a secret.
       String value = properties.getProperty(key).replaceAll("^\\h+|\\h+$", "");
-      if (!key.matches("[\\w.-]+")
-          || (!key.contains(".")
-              && (value.isBlank() || key.equals("username") || Secrets.isSecret(value)))) {
+      boolean strayValue = value.isBlank() || key.equals("username") || Secrets.isSecret(value);
+      if (!key.matches("[\\w.-]+") || (!key.contains(".") && strayValue)) {
         setAside.add("a line that is no setting");
       } else if (isSuppliedByLab(key)) {
         setAside.add(key);

@@ -29,13 +29,9 @@ public record Input(int count, List<ProducerRecord<byte[], byte[]>> supplied) {
       return new ProducerRecord<>(topic, number % partitions, text, text);
     }
     ProducerRecord<byte[], byte[]> own = supplied.get(number);
+    int partition = requireNonNullElse(own.partition(), number % partitions);
     return new ProducerRecord<>(
-        topic,
-        requireNonNullElse(own.partition(), number % partitions),
-        own.timestamp(),
-        own.key(),
-        own.value(),
-        own.headers());
+        topic, partition, own.timestamp(), own.key(), own.value(), own.headers());
   }
 
   Stream<ProducerRecord<byte[], byte[]>> records(int partitions) {

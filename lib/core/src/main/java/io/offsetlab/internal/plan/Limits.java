@@ -18,33 +18,28 @@ public final class Limits {
 
   public static int between(String what, int value, int least, int most) {
     if (value < least || value > most) {
-      throw new IllegalArgumentException(
-          what
-              + " must be from "
-              + Words.number(least)
-              + " to "
-              + Words.number(most)
-              + ", not "
-              + Words.number(value)
-              + ".");
+      String range = "from " + Words.number(least) + " to " + Words.number(most);
+      throw refusal(what, range, Words.number(value));
     }
     return value;
   }
 
   public static long atLeast(String what, long value, long least) {
     if (value < least) {
-      throw new IllegalArgumentException(
-          what + " must be " + least + " or more, not " + value + ".");
+      throw refusal(what, least + " or more", value);
     }
     return value;
   }
 
   public static Duration duration(String what, Duration value) {
     if (requireNonNull(value, what).isNegative() || value.compareTo(Duration.ofDays(1)) > 0) {
-      throw new IllegalArgumentException(
-          what + " must be from zero to one day, not " + value + ".");
+      throw refusal(what, "from zero to one day", value);
     }
     return value;
+  }
+
+  private static IllegalArgumentException refusal(String what, String allowed, Object value) {
+    return new IllegalArgumentException(what + " must be " + allowed + ", not " + value + ".");
   }
 
   public static String text(String what, String value) {
@@ -56,11 +51,10 @@ public final class Limits {
 
   public static String topicName(String name) {
     if (!requireNonNull(name, "topic").matches("(?!__|\\.{1,2}$)[a-zA-Z0-9._-]{1,249}")) {
+      String rule =
+          "Use up to 249 letters, digits, dots, hyphens and underscores, and do not begin with __.";
       throw new IllegalArgumentException(
-          "\""
-              + name
-              + "\" cannot be a run's topic. Use up to 249 letters, digits, dots, hyphens and"
-              + " underscores, and do not begin with __.");
+          "\"%s\" cannot be a run's topic. %s".formatted(name, rule));
     }
     return name;
   }

@@ -6,6 +6,9 @@ import io.offsetlab.Step;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -81,14 +84,11 @@ public final class Plan implements Cloneable {
     return consumer != null || program != null;
   }
 
-  /**
-   * True if a replacement skips the work time once every fault has fired. A poison record is never
-   * over.
-   */
+  /** True if a replacement skips the work time once all faults have fired. Poison never ends. */
   public boolean drainsFast() {
-    return fastDrain
-        && !consumerFaults().isEmpty()
-        && consumerFaults().stream().noneMatch(fault -> fault.spec().everyTime());
+    List<PlannedFault> own =
+        faults.stream().filter(fault -> consumes() && !fault.isForProducer()).toList();
+    return fastDrain && !own.isEmpty() && own.stream().noneMatch(fault -> fault.spec().everyTime());
   }
 
   public boolean hasSteps() {
@@ -97,25 +97,16 @@ public final class Plan implements Cloneable {
         || faults.stream().anyMatch(fault -> fault.step() != null);
   }
 
-  private List<PlannedFault> consumerFaults() {
-    return faults.stream().filter(fault -> consumes() && !fault.isForProducer()).toList();
-  }
-
   public List<String> sideTopics() {
     return Stream.concat(retryTopics.stream(), deadLetterTopics.stream()).toList();
   }
 
   /** The topics and groups that the user named, and that runs must therefore take in turn. */
   public List<String> fixedNames() {
-    return Stream.of(
-            Stream.ofNullable(topic),
-            Stream.ofNullable(group),
-            sideTopics().stream(),
-            otherInputs.keySet().stream(),
-            otherGroups.stream())
-        .flatMap(names -> names)
-        .distinct()
-        .sorted()
-        .toList();
+    Set<String> names = new TreeSet<>(sideTopics());
+    names.addAll(otherInputs.keySet());
+    names.addAll(otherGroups);
+    Stream.of(topic, group).filter(Objects::nonNull).forEach(names::add);
+    return names.stream().toList();
   }
 }

@@ -10,6 +10,7 @@ import java.nio.file.Path;
 import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Objects;
 import java.util.Set;
 import java.util.stream.Stream;
 import java.util.zip.ZipFile;
@@ -55,34 +56,25 @@ public final class PlanCheck {
 
   private static void checkInputs(Plan plan) {
     Set<String> topics = new HashSet<>(plan.sideTopics());
+    String twice =
+        " is named twice, as an input, a retry topic or a dead-letter topic. Give each a name of"
+            + " its own.";
     Stream.concat(Stream.ofNullable(plan.topic), plan.otherInputs.keySet().stream())
-        .forEach(
-            topic ->
-                refuseIf(
-                    !topics.add(topic),
-                    "Topic "
-                        + topic
-                        + " is named twice, as an input, a retry topic or a dead-letter topic. Give"
-                        + " each a name of its own."));
+        .forEach(topic -> refuseIf(!topics.add(topic), "Topic " + topic + twice));
     refuseIf(
         plan.program == null && !plan.otherGroups.isEmpty(),
         "A loop is given one consumer, in one group. Use .alsoGroup(...) with a program.");
     refuseIf(
         !plan.consumes() && !plan.otherInputs.isEmpty(),
         "A further input topic needs a consumer to read it. Add one.");
+    String fewer =
+        ", but the topic has %s. Raise .partitions(n)."
+            .formatted(Words.count(plan.partitions, "partition"));
     plan.inputs()
         .flatMap(input -> input.supplied().stream())
         .map(ProducerRecord::partition)
-        .filter(partition -> partition != null && partition >= plan.partitions)
-        .forEach(
-            partition ->
-                refuseIf(
-                    true,
-                    "A record is for partition "
-                        + partition
-                        + ", but the topic has "
-                        + Words.count(plan.partitions, "partition")
-                        + ". Raise .partitions(n)."));
+        .filter(Objects::nonNull)
+        .forEach(p -> refuseIf(p >= plan.partitions, "A record is for partition " + p + fewer));
     if (plan.sink != null && (!plan.input.supplied().isEmpty() || !plan.otherInputs.isEmpty())) {
       Set<ByteBuffer> keys = new HashSet<>();
       refuseIf(
@@ -103,11 +95,8 @@ public final class PlanCheck {
       try {
         new ZipFile(jar.toFile()).close();
       } catch (IOException e) {
-        throw new IllegalArgumentException(
-            jar
-                + " is not a jar. The lab cannot run a script; give the jar or main class that it"
-                + " starts.",
-            e);
+        String advice = "The lab cannot run a script; give the jar or main class that it starts.";
+        throw new IllegalArgumentException(jar + " is not a jar. " + advice, e);
       }
     }
     refuseIf(
@@ -122,11 +111,8 @@ public final class PlanCheck {
     Trigger trigger = fault.spec().trigger();
     Action action = fault.spec().action();
     String name = "The fault \"" + fault.describe() + "\" ";
-    refuseIf(
-        trigger == Trigger.NONE,
-        name
-            + "has no trigger. Add one, such as "
-            + (action.isNetwork() ? ".atRequest(1)." : ".afterRecords(5)."));
+    String example = action.isNetwork() ? ".atRequest(1)." : ".afterRecords(5).";
+    refuseIf(trigger == Trigger.NONE, name + "has no trigger. Add one, such as " + example);
     refuseIf(
         action.isNetwork() != (trigger == Trigger.AT_REQUEST),
         name + "cannot fire: network faults, and only they, take .atRequest(n).");
@@ -149,37 +135,27 @@ public final class PlanCheck {
   /** Each earlier fault may make the records come again, so a later one may count further. */
   private static void checkReachable(Plan plan) {
     long earlier =
-        plan.faults.stream()
-            .filter(fault -> fault.spec().trigger() != Trigger.AFTER_RECORDS)
-            .count();
+        plan.faults.stream().filter(each -> each.spec().trigger() != Trigger.AFTER_RECORDS).count();
     long records = plan.inputs().mapToLong(Input::count).sum() * (1 + plan.otherGroups.size());
     List<PlannedFault> ordered =
         plan.faults.stream().sorted(Comparator.comparingLong(fault -> fault.spec().at())).toList();
     for (PlannedFault fault : ordered) {
       FaultSpec spec = fault.spec();
       String beyond = "The fault \"" + fault.describe() + "\" lies beyond the last record: ";
+      String advice = ". Move the fault, or raise .records(n).";
       if (spec.trigger() == Trigger.AFTER_RECORDS) {
         earlier++;
         refuseIf(
-            spec.at() > earlier * records,
-            beyond
-                + "there are "
-                + Words.number(records)
-                + ". Move the fault, or raise .records(n).");
+            spec.at() > earlier * records, beyond + "there are " + Words.number(records) + advice);
       } else if (spec.trigger() == Trigger.AT_OFFSET) {
+        int partition = spec.partition();
         long size =
             plan.input
                 .records(plan.partitions)
-                .filter(record -> record.partition() == spec.partition())
+                .filter(each -> each.partition() == partition)
                 .count();
-        refuseIf(
-            spec.at() >= size,
-            beyond
-                + "partition "
-                + spec.partition()
-                + " holds "
-                + Words.count(size, "record")
-                + ". Move the fault, or raise .records(n).");
+        String holds = "partition " + partition + " holds " + Words.count(size, "record");
+        refuseIf(spec.at() >= size, beyond + holds + advice);
       }
     }
   }

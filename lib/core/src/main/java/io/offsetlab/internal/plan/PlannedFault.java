@@ -26,14 +26,12 @@ public record PlannedFault(FaultSpec spec, String label, @Nullable Step step) {
   /** The Java that makes this fault. */
   public String asCode() {
     String length = "Duration.ofMillis(" + spec.length().toMillis() + ")";
+    String grace = spec.length().equals(DEFAULT_GRACE) ? "" : ".grace(" + length + ")";
     String what =
         switch (spec.action()) {
           case HALT -> "halt()";
           case KILL -> "kill()";
-          case TERMINATE ->
-              spec.length().equals(DEFAULT_GRACE)
-                  ? "terminate()"
-                  : "terminate().grace(" + length + ")";
+          case TERMINATE -> "terminate()" + grace;
           case EXCEPTION -> "exception()";
           case STALL -> "stall(" + length + ")";
           case MEMBER_JOINS -> "memberJoins()";
@@ -58,14 +56,12 @@ public record PlannedFault(FaultSpec spec, String label, @Nullable Step step) {
 
   /** Such as "halt after 40 records". */
   public String describe() {
+    String partition = spec.partition() == 0 ? "" : " of partition " + spec.partition();
     String when =
         switch (spec.trigger()) {
           case NONE -> "";
           case AFTER_RECORDS -> " after " + Words.count(spec.at(), "record");
-          case AT_OFFSET ->
-              " at offset "
-                  + spec.at()
-                  + (spec.partition() == 0 ? "" : " of partition " + spec.partition());
+          case AT_OFFSET -> " at offset " + spec.at() + partition;
           case AFTER_COMMITS -> " after " + Words.count(spec.at(), "commit");
           case AFTER_TIME ->
               " " + Words.seconds(Duration.ofNanos(spec.at())) + " after the first batch";

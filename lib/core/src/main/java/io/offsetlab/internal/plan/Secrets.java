@@ -5,6 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -25,24 +26,17 @@ public final class Secrets {
   private final List<String> values = new ArrayList<>();
 
   public Secrets(List<? extends Map<String, ?>> configs) {
-    configs.forEach(
-        config ->
-            config.forEach(
-                (key, value) -> {
-                  if (isSecret(key)) {
-                    values.add(String.valueOf(value));
-                    IN_JAAS
-                        .matcher(String.valueOf(value))
-                        .results()
-                        .forEach(
-                            match ->
-                                IntStream.rangeClosed(1, 3)
-                                    .mapToObj(match::group)
-                                    .filter(Objects::nonNull)
-                                    .forEach(values::add));
-                  }
-                }));
+    configs.forEach(config -> config.forEach(this::note));
     values.removeIf(value -> value.length() < SHORTEST);
+  }
+
+  private void note(String key, Object value) {
+    if (isSecret(key)) {
+      values.add(String.valueOf(value));
+      for (MatchResult match : IN_JAAS.matcher(String.valueOf(value)).results().toList()) {
+        IntStream.of(1, 2, 3).mapToObj(match::group).filter(Objects::nonNull).forEach(values::add);
+      }
+    }
   }
 
   public static boolean isSecret(String key) {
@@ -60,9 +54,9 @@ public final class Secrets {
     settings.forEach(
         (key, value) -> {
           if (value != null && !isSecret(key.toString()) && !isConnection(key.toString())) {
-            shown.put(
-                key.toString(),
-                value instanceof Class<?> type ? type.getName() : value.toString().strip());
+            String text =
+                value instanceof Class<?> type ? type.getName() : value.toString().strip();
+            shown.put(key.toString(), text);
           }
         });
     return shown;

@@ -4,7 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import java.lang.reflect.Field;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.HashSet;
@@ -12,6 +11,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.Set;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
@@ -52,35 +52,36 @@ public enum Settings {
     if (SET_BY_LAB.containsKey(key)) {
       throw new IllegalArgumentException(key + " cannot be set here. " + SET_BY_LAB.get(key));
     }
-    if (!knows(key)
-        && Arrays.stream(values())
-            .noneMatch(other -> other.knows(key) && other != TOPIC && this != TOPIC)) {
-      refuseNearMiss(name().toLowerCase(Locale.ROOT), key, names());
+    boolean ofAClient = this != TOPIC && (CONSUMER.knows(key) || PRODUCER.knows(key));
+    if (!knows(key) && !ofAClient) {
+      refuseNearMiss(key);
     }
   }
 
   /** Throws if {@code key} is a slip of the pen away from a real one. */
-  public static void refuseNearMiss(String kind, String key, Set<String> real) {
-    String plain =
-        key.strip()
-            .replaceAll("([a-z])([A-Z])", "$1.$2")
-            .toLowerCase(Locale.ROOT)
-            .replaceAll("[-_]", ".");
-    List<String> words = Stream.of(plain.split("\\.", -1)).sorted().toList();
-    real.stream()
-        .filter(
-            name ->
-                distance(plain, name) <= (name.length() > 8 ? 2 : 1)
-                    || name.equals(plain + ".ms")
-                    || Stream.of(name.split("\\.", -1)).sorted().toList().equals(words))
-        .min(
-            Comparator.<String>comparingInt(name -> distance(plain, name))
-                .thenComparing(name -> name))
-        .ifPresent(
-            name -> {
-              throw new IllegalArgumentException(
-                  "There is no " + kind + " setting \"" + key + "\". Did you mean " + name + "?");
-            });
+  private void refuseNearMiss(String key) {
+    String dotted = key.strip().replaceAll("([a-z])([A-Z])", "$1.$2");
+    String plain = dotted.toLowerCase(Locale.ROOT).replaceAll("[-_]", ".");
+    Comparator<String> nearest = Comparator.comparingInt(name -> distance(plain, name));
+    Optional<String> meant =
+        names().stream()
+            .filter(name -> isNear(plain, name))
+            .min(nearest.thenComparing(name -> name));
+    if (meant.isPresent()) {
+      String kind = name().toLowerCase(Locale.ROOT);
+      throw new IllegalArgumentException(
+          "There is no %s setting \"%s\". Did you mean %s?".formatted(kind, key, meant.get()));
+    }
+  }
+
+  private static boolean isNear(String key, String name) {
+    return distance(key, name) <= (name.length() > 8 ? 2 : 1)
+        || name.equals(key + ".ms")
+        || words(name).equals(words(key));
+  }
+
+  private static List<String> words(String key) {
+    return Stream.of(key.split("\\.", -1)).sorted().toList();
   }
 
   /** Levenshtein's. */

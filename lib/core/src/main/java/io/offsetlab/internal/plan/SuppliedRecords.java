@@ -56,9 +56,8 @@ public final class SuppliedRecords {
     if (keyOrValue instanceof String text) {
       return text.getBytes(UTF_8);
     }
+    String rule = "A record's key and value must be String or byte[], not ";
     throw new IllegalArgumentException(
-        "A record's key and value must be String or byte[], not "
-            + keyOrValue.getClass().getName()
-            + ". Serialize them first.");
+        rule + keyOrValue.getClass().getName() + ". Serialize them first.");
   }
 }

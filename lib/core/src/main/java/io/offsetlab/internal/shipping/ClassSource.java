@@ -17,6 +17,7 @@ import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 import org.objectweb.asm.ClassReader;
 import org.objectweb.asm.ClassWriter;
@@ -34,6 +35,8 @@ import org.objectweb.asm.tree.ClassNode;
  */
 final class ClassSource {
   private static final Pattern WRAPPER = Pattern.compile("(REPL/\\$JShell\\$\\d+)([A-Z]*)(\\$.*)?");
+
+  private static final Set<String> ON_DISK = Set.of("file", "jar", "jrt");
 
   /** A declaration that fails to compile uses up a generation and leaves no class. */
   private static final int LONGEST_GAP = 40;
@@ -69,10 +72,9 @@ final class ClassSource {
     if (!wrapper.matches() || pinned.contains(wrapper.group(1) + wrapper.group(2))) {
       return name;
     }
-    String generation =
-        latest.computeIfAbsent(
-            wrapper.group(1) + wrapper.group(2),
-            key -> findLatest(wrapper.group(1), wrapper.group(2)));
+    String stem = wrapper.group(1);
+    String letters = wrapper.group(2);
+    String generation = latest.computeIfAbsent(stem + letters, key -> findLatest(stem, letters));
     return generation + Objects.toString(wrapper.group(3), "");
   }
 
@@ -92,9 +94,7 @@ final class ClassSource {
 
   /** True for a class that no classpath can name, so that its bytes must travel. */
   boolean isInMemory(String name) {
-    return locate(name)
-        .filter(url -> !Set.of("file", "jar", "jrt").contains(url.getProtocol()))
-        .isPresent();
+    return locate(name).filter(url -> !ON_DISK.contains(url.getProtocol())).isPresent();
   }
 
   /** True for a class of the user's own, as opposed to a library's. */
@@ -109,13 +109,8 @@ final class ClassSource {
   }
 
   private Optional<URL> locate(String name) {
-    return locations.computeIfAbsent(
-        name,
-        key ->
-            loaders.stream()
-                .map(loader -> loader.getResource(key + ".class"))
-                .filter(Objects::nonNull)
-                .findFirst());
+    Stream<URL> found = loaders.stream().map(loader -> loader.getResource(name + ".class"));
+    return locations.computeIfAbsent(name, key -> found.filter(Objects::nonNull).findFirst());
   }
 
   ClassNode node(String name) {

@@ -15,7 +15,6 @@ import java.lang.reflect.Field;
 import java.net.URLClassLoader;
 import java.nio.file.Path;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.LinkedHashSet;
@@ -26,9 +25,7 @@ import java.util.Set;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Packs a loop with the current value of each variable, and definition of each class, that it uses.
- */
+/** Packs a loop with the current value of each variable and definition of each class it uses. */
 public final class Packer {
   /** A shipment, the classpath that it needs, and whether it may make Kafka clients of its own. */
   public record Packed(Shipment shipment, List<Path> classpath, boolean makesClients) {}
@@ -40,10 +37,7 @@ public final class Packer {
   private final Set<String> capturingClasses = new HashSet<>();
   private final Set<Field> fieldsTaken = new HashSet<>();
 
-  /**
-   * The object, such as a test, in whose method the loop was written, if it cannot be serialized
-   * whole.
-   */
+  /** The object, such as a test, whose method holds the loop, if it cannot be serialized whole. */
   private @Nullable Object owner;
 
   private Packer() {}
@@ -63,18 +57,14 @@ public final class Packer {
     serialize(loop, "The loop captures");
     List<Shipment.Variable> variables = new ArrayList<>();
     do {
-      for (Reach.StaticField field = reach.nextVariable();
-          field != null;
-          field = reach.nextVariable()) {
+      for (var field = reach.nextVariable(); field != null; field = reach.nextVariable()) {
         variable(field).ifPresent(variables::add);
       }
     } while (addFieldOfOwner(variables));
-    byte[] cargo =
-        serialize(
-            new Shipment.Cargo(loop, consumerConfig, producerConfig, variables),
-            "The loop captures");
-    return new Packed(
-        new Shipment(source.closure(roots), cargo), classpath(), reach.mayMakeClients());
+    Shipment.Cargo cargo = new Shipment.Cargo(loop, consumerConfig, producerConfig, variables);
+    byte[] bytes = serialize(cargo, "The loop captures");
+    Shipment shipment = new Shipment(source.closure(roots), bytes);
+    return new Packed(shipment, classpath(), reach.mayMakeClients());
   }
 
   /** A setting may give a cell's class, or its name. */
@@ -194,11 +184,9 @@ public final class Packer {
         capturingClasses.add(lambda.getCapturingClass());
         source.pin(lambda.getCapturingClass());
         roots.add(lambda.getCapturingClass());
-        String descriptor =
-            lambda.getImplMethodName().startsWith("lambda$")
-                ? null
-                : lambda.getImplMethodSignature();
-        reach.method(source.current(lambda.getImplClass()), lambda.getImplMethodName(), descriptor);
+        String method = lambda.getImplMethodName();
+        String descriptor = method.startsWith("lambda$") ? null : lambda.getImplMethodSignature();
+        reach.method(source.current(lambda.getImplClass()), method, descriptor);
       } else if (object instanceof Serializable
           && object.getClass().getClassLoader() != null
           && !object.getClass().isArray()) {
@@ -237,9 +225,7 @@ public final class Packer {
     for (ClassLoader first : source.loaders()) {
       for (ClassLoader loader = first; loader != null; loader = loader.getParent()) {
         if (loader instanceof URLClassLoader added) {
-          Arrays.stream(added.getURLs())
-              .flatMap(url -> Jvm.file(url).stream())
-              .forEach(entries::add);
+          Stream.of(added.getURLs()).forEach(url -> Jvm.file(url).ifPresent(entries::add));
         }
       }
     }

@@ -73,18 +73,14 @@ final class Reach {
     ClassNode node = source.node(owner);
     List<MethodNode> matches =
         node.methods.stream()
-            .filter(
-                method ->
-                    method.name.equals(name)
-                        && (descriptor == null || method.desc.equals(descriptor)))
+            .filter(method -> method.name.equals(name))
+            .filter(method -> descriptor == null || method.desc.equals(descriptor))
             .toList();
     if (matches.isEmpty()) {
       boolean inheritsNothing =
-          supertypes(node)
-              .allMatch(type -> type.equals("java/lang/Object") || type.equals("java/lang/Record"));
+          supertypes(node).allMatch(type -> type.matches("java/lang/(Object|Record)"));
       boolean ofObject =
-          Arrays.stream(Object.class.getMethods())
-              .anyMatch(method -> method.getName().equals(name));
+          Stream.of(Object.class.getMethods()).anyMatch(each -> each.getName().equals(name));
       if (name.equals("<init>") || (inheritsNothing && !ofObject)) {
         throw outdated(name.equals("<init>") ? owner.substring(owner.lastIndexOf('$') + 1) : name);
       }
@@ -97,11 +93,9 @@ final class Reach {
     for (AbstractInsnNode instruction : method.instructions) {
       if (instruction instanceof MethodInsnNode call) {
         if (call.owner.equals("jdk/jshell/spi/SPIResolutionException")) {
-          throw new LabException(
-              "The loop uses `"
-                  + method.name
-                  + "`, which refers to a name that no cell has declared. Correct that name, and"
-                  + " rerun its cell.");
+          throw cannotUse(
+              method.name,
+              "refers to a name that no cell has declared. Correct that name, and rerun its cell.");
         }
         called(call.owner, call.name, call.desc);
       } else if (instruction instanceof InvokeDynamicInsnNode dynamic) {
@@ -118,19 +112,11 @@ final class Reach {
         instanceFields.add(field.owner + "." + field.name);
       } else if (instruction instanceof LdcInsnNode constant
           && constant.cst instanceof Type type
-          && type.getSort() == Type.OBJECT) {
-        createdByReflection(type.getInternalName());
+          && type.getSort() == Type.OBJECT
+          && source.isInMemory(type.getInternalName())) {
+        // Kafka may be handed a class literal, and make an instance. Only a cell's is followed.
+        instanceOf(type.getInternalName());
       }
-    }
-  }
-
-  /**
-   * A class literal may be handed to Kafka, which then makes an instance. Only a cell's is
-   * followed.
-   */
-  private void createdByReflection(String owner) {
-    if (source.isInMemory(owner)) {
-      instanceOf(owner);
     }
   }
 
@@ -149,8 +135,8 @@ final class Reach {
       return;
     }
     ClassNode node = source.node(owner);
-    if (source.isInMemory(owner)) {
-      method(owner, "<clinit>", node);
+    if (source.isInMemory(owner) && initializers(node).findAny().isPresent()) {
+      method(owner, "<clinit>", "()V");
     }
     Optional<FieldNode> field =
         node.fields.stream().filter(each -> each.name.equals(name)).findFirst();
@@ -164,22 +150,16 @@ final class Reach {
     }
   }
 
-  private void method(String owner, String name, ClassNode ifDeclaredIn) {
-    if (ifDeclaredIn.methods.stream().anyMatch(method -> method.name.equals(name))) {
-      method(owner, name, "()V");
-    }
+  private static Stream<MethodNode> initializers(ClassNode node) {
+    return node.methods.stream().filter(method -> method.name.equals("<clinit>"));
   }
 
   /** True if the field's class sets it when it loads, as it will again in the child. */
   boolean setsItself(StaticField field) {
-    return source.node(field.owner()).methods.stream()
-        .filter(method -> method.name.equals("<clinit>"))
+    return initializers(source.node(field.owner()))
         .flatMap(method -> Arrays.stream(method.instructions.toArray()))
-        .anyMatch(
-            instruction ->
-                instruction instanceof FieldInsnNode put
-                    && put.getOpcode() == Opcodes.PUTSTATIC
-                    && put.name.equals(field.name()));
+        .filter(instruction -> instruction.getOpcode() == Opcodes.PUTSTATIC)
+        .anyMatch(put -> ((FieldInsnNode) put).name.equals(field.name()));
   }
 
   private static Stream<String> supertypes(ClassNode node) {
@@ -187,10 +167,13 @@ final class Reach {
   }
 
   static LabException outdated(String name) {
-    return new LabException(
-        "The loop uses `"
-            + name
-            + "`, which has been declared again with another type or shape. Rerun the cells that"
-            + " use it, the loop's among them.");
+    return cannotUse(
+        name,
+        "has been declared again with another type or shape. Rerun the cells that use it, the"
+            + " loop's among them.");
+  }
+
+  private static LabException cannotUse(String name, String why) {
+    return new LabException("The loop uses `" + name + "`, which " + why);
   }
 }

@@ -30,25 +30,16 @@ public final class ClientJars {
     String artifact = "org.apache.kafka:kafka-clients:" + version;
     Path log = scratch.resolve("maven.log");
     String advice =
-        "kafka-clients "
-            + version
-            + " is not in the local Maven repository, and could not be fetched. Check the version,"
-            + " and with a network run: mvn dependency:get -Dartifact="
+        "kafka-clients %s is not in the local Maven repository, and could not be".formatted(version)
+            + " fetched. Check the version, and with a network run: mvn dependency:get -Dartifact="
             + artifact;
+    String goal = "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:get";
+    ProcessBuilder builder =
+        new ProcessBuilder("mvn", "-B", "-q", goal, "-Dtransitive=false", "-Dartifact=" + artifact);
+    builder.directory(scratch.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
     Process maven;
     try {
-      maven =
-          new ProcessBuilder(
-                  "mvn",
-                  "-B",
-                  "-q",
-                  "org.apache.maven.plugins:maven-dependency-plugin:3.8.1:get",
-                  "-Dtransitive=false",
-                  "-Dartifact=" + artifact)
-              .directory(scratch.toFile())
-              .redirectErrorStream(true)
-              .redirectOutput(log.toFile())
-              .start();
+      maven = builder.start();
     } catch (IOException noMaven) {
       throw new LabException(advice, noMaven);
     }
@@ -62,12 +53,9 @@ public final class ClientJars {
 
   private static Optional<Path> find(String version) {
     String file = version + "/kafka-clients-" + version + ".jar";
-    return Stream.of(
-            own().resolveSibling("../" + file).normalize(),
-            Path.of(
-                System.getProperty("user.home"),
-                ".m2/repository/org/apache/kafka/kafka-clients",
-                file))
+    Path home = Path.of(System.getProperty("user.home"));
+    Path inRepository = home.resolve(".m2/repository/org/apache/kafka/kafka-clients/" + file);
+    return Stream.of(own().resolveSibling("../" + file).normalize(), inRepository)
         .filter(Files::isRegularFile)
         .findFirst();
   }

@@ -95,11 +95,8 @@ public final class Launcher implements AutoCloseable {
     command.add(archive.flag(classList));
     command.add("-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider");
     command.add("-Dslf4j.internal.verbosity=ERROR");
-
-    command.add("-cp");
-    command.add(
-        Jvm.classpath(
-            Stream.concat(classpath.archived().stream(), classpath.rest().stream()).toList()));
+    Stream<Path> entries = Stream.concat(classpath.archived().stream(), classpath.rest().stream());
+    command.addAll(List.of("-cp", Jvm.classpath(entries.toList())));
     command.addAll(LeanMain.running(ChildMain.class));
     return new Child(builder.command(command), folder, () -> archive.learn(classList));
   }

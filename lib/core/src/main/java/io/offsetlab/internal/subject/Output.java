@@ -16,9 +16,7 @@ import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.atomic.AtomicLong;
 import org.jspecify.annotations.Nullable;
 
-/**
- * Reads what a child prints, in bounded memory however much that is: the first lines and the last.
- */
+/** Reads what a child prints, in bounded memory however much: the first lines and the last. */
 final class Output {
   static final int LINES_SHOWN = 200;
 
@@ -78,9 +76,7 @@ final class Output {
     return lines.get();
   }
 
-  /**
-   * Waits for the rest of a dead child's output. A process that it started may hold the pipe open.
-   */
+  /** Waits for the rest of a dead child's output. A process it started may hold the pipe open. */
   void awaitEnd() {
     try {
       reader.join(END_LIMIT.toMillis());

@@ -25,13 +25,8 @@ public final class Await {
         return seen;
       }
       if (clock.elapsed().compareTo(limit) > 0) {
-        throw new LabException(
-            "Waited "
-                + Words.seconds(limit)
-                + " for "
-                + condition
-                + "."
-                + (seen instanceof Boolean ? "" : " Last seen: " + seen + "."));
+        String last = seen instanceof Boolean ? "" : " Last seen: " + seen + ".";
+        throw new LabException("Waited " + Words.seconds(limit) + " for " + condition + "." + last);
       }
       pause(STEP);
     }

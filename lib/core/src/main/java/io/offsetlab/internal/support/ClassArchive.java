@@ -24,21 +24,15 @@ public final class ClassArchive {
   /** JVMs that use the archive must have {@code jars} first on their classpath. */
   public ClassArchive(List<Path> jars) {
     this.jars = jars;
-    // Whole seconds, as a container image keeps no finer times.
-    String identity =
-        Jvm.command(256).toString()
-            + Runtime.version()
-            + jars.stream()
-                .map(
-                    jar ->
-                        jar
-                            + ":"
-                            + jar.toFile().length()
-                            + ":"
-                            + jar.toFile().lastModified() / 1000)
-                .toList();
+    List<String> stamps = jars.stream().map(ClassArchive::stamp).toList();
+    String identity = Jvm.command(256).toString() + Runtime.version() + stamps;
     this.archive = Folders.cache("archives").resolve(Folders.fingerprint(identity) + ".jsa");
     this.classList = archive.resolveSibling(archive.getFileName() + ".classes");
+  }
+
+  /** Whole seconds, as a container image keeps no finer times. */
+  private static String stamp(Path jar) {
+    return jar + ":" + jar.toFile().length() + ":" + jar.toFile().lastModified() / 1000;
   }
 
   public boolean exists() {
@@ -47,9 +41,7 @@ public final class ClassArchive {
 
   /** The flag for a JVM: use the archive, or else list what it loads in {@code scratchFile}. */
   public String flag(Path scratchFile) {
-    return Files.exists(archive)
-        ? "-XX:SharedArchiveFile=" + archive
-        : "-XX:DumpLoadedClassList=" + scratchFile;
+    return exists() ? "-XX:SharedArchiveFile=" + archive : "-XX:DumpLoadedClassList=" + scratchFile;
   }
 
   /** Keeps the list that an ended JVM wrote, if it is the longest so far. */
@@ -64,23 +56,15 @@ public final class ClassArchive {
 
   /** Builds the archive if there is a list and no archive yet. A failure only costs speed. */
   public void build() {
-    if (Files.exists(archive) || !Files.exists(classList)) {
+    if (exists() || !Files.exists(classList)) {
       return;
     }
     Path draft = draft();
     List<String> command = Jvm.command(256);
-    command.addAll(
-        List.of(
-            "-Xshare:dump",
-            "-XX:SharedClassListFile=" + classList,
-            "-XX:SharedArchiveFile=" + draft,
-            "-cp",
-            Jvm.classpath(jars)));
-    Process dump =
-        Jvm.start(
-            new ProcessBuilder(command)
-                .redirectErrorStream(true)
-                .redirectOutput(ProcessBuilder.Redirect.DISCARD));
+    command.addAll(List.of("-Xshare:dump", "-XX:SharedClassListFile=" + classList));
+    command.addAll(List.of("-XX:SharedArchiveFile=" + draft, "-cp", Jvm.classpath(jars)));
+    ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
+    Process dump = Jvm.start(builder.redirectOutput(ProcessBuilder.Redirect.DISCARD));
     try {
       if (dump.waitFor(BUILD_LIMIT.toSeconds(), TimeUnit.SECONDS) && dump.exitValue() == 0) {
         draft.toFile().renameTo(archive.toFile());

@@ -75,13 +75,8 @@ public final class Folders {
   }
 
   public static LabException cannotWrite(Path path, IOException cause) {
-    return new LabException(
-        "Cannot write "
-            + path
-            + " ("
-            + cause
-            + "). Check that the disk has room and the folder is writable.",
-        cause);
+    String advice = "Check that the disk has room and the folder is writable.";
+    return new LabException("Cannot write %s (%s). %s".formatted(path, cause, advice), cause);
   }
 
   /** A short, stable file name for a long description. */

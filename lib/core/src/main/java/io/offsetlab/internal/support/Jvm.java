@@ -95,9 +95,7 @@ public final class Jvm {
     }
   }
 
-  /**
-   * SIGKILL to the process and whatever it started; returns once it is gone, interrupted or not.
-   */
+  /** SIGKILL to the process and all it started; returns once it is gone, interrupted or not. */
   public static void kill(Process process) {
     if (process.isAlive()) {
       List<ProcessHandle> descendants = process.descendants().toList();

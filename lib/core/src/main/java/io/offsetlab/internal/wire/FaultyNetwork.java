@@ -51,9 +51,7 @@ public final class FaultyNetwork implements AutoCloseable {
         .collect(joining(","));
   }
 
-  /**
-   * From now on, counts Produce requests, and tells {@code onFire} the index of each fault made.
-   */
+  /** From now on, counts Produce requests, and gives {@code onFire} each fired fault's index. */
   public void apply(List<FaultSpec> faults, java.util.function.IntConsumer onFire) {
     AtomicLong requests = new AtomicLong();
     rule =

@@ -15,6 +15,7 @@ import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 
 /**
@@ -42,7 +43,7 @@ final class ProxiedConnection {
   private final Socket client;
   private final Socket broker = new Socket();
   private final Supplier<Optional<FaultSpec>> rule;
-  private final java.util.function.Consumer<ProxiedConnection> onClose;
+  private final Consumer<ProxiedConnection> onClose;
 
   /** Bounded, so that a producer that never waits still feels the broker's pace. */
   private final BlockingQueue<Optional<Request>> requests = new ArrayBlockingQueue<>(64);
@@ -52,9 +53,7 @@ final class ProxiedConnection {
   private volatile boolean dropNextResponse;
 
   ProxiedConnection(
-      Socket client,
-      Supplier<Optional<FaultSpec>> rule,
-      java.util.function.Consumer<ProxiedConnection> onClose) {
+      Socket client, Supplier<Optional<FaultSpec>> rule, Consumer<ProxiedConnection> onClose) {
     this.client = client;
     this.rule = rule;
     this.onClose = onClose;
@@ -185,8 +184,7 @@ final class ProxiedConnection {
   }
 
   private static void write(Socket socket, ByteBuffer frame) throws IOException {
-    int start = frame.arrayOffset();
-    socket.getOutputStream().write(frame.array(), start, frame.capacity());
+    socket.getOutputStream().write(frame.array(), frame.arrayOffset(), frame.capacity());
   }
 
   /** A frame with its four-byte length in front. */
