@@ -71,13 +71,13 @@ public final class Comparison {
 
   /** The first run with this name. */
   public Run get(String name) {
-    return runs.stream()
-        .filter(run -> run.name().equals(name))
-        .findFirst()
-        .orElseThrow(
-            () ->
-                new IllegalArgumentException(
-                    "No run is named \"" + name + "\". There are " + names() + "."));
+    for (Run run : runs) {
+      if (run.name().equals(name)) {
+        return run;
+      }
+    }
+    throw new IllegalArgumentException(
+        "No run is named \"%s\". There are %s.".formatted(name, names()));
   }
 
   /** Lost and duplicated records for each run. */
@@ -100,11 +100,8 @@ public final class Comparison {
     List<Double> values = measures.get(column);
     if (values == null) {
       throw new IllegalArgumentException(
-          "No column \""
-              + column
-              + "\" was added with .with(...). There are "
-              + measures.keySet()
-              + ".");
+          "No column \"%s\" was added with .with(...). There are %s."
+              .formatted(column, measures.keySet()));
     }
     return BarCharts.measure(column, names(), values);
   }

@@ -14,21 +14,18 @@ import tech.tablesaw.api.Table;
 /** Tells Jupyter, if this JVM is a kernel, how to show the library's types. */
 final class Displays {
   static {
-    Kernel.current()
-        .ifPresent(
-            kernel -> {
-              kernel.render(
-                  Run.class, run -> List.of(Bundle.of(run.result()), Bundle.of(run.chart())));
-              kernel.render(
-                  Comparison.class,
-                  runs -> List.of(Bundle.of(runs.table()), Bundle.of(runs.chart())));
-              kernel.render(
-                  Sweep.class,
-                  sweep -> List.of(Bundle.text(sweep.headline()), Bundle.of(sweep.chart())));
-              kernel.render(Table.class, table -> List.of(Bundle.of(table)));
-              kernel.render(XYChart.class, chart -> List.of(Bundle.of(chart)));
-              kernel.render(CategoryChart.class, chart -> List.of(Bundle.of(chart)));
-            });
+    Kernel.current().ifPresent(Displays::addRenderers);
+  }
+
+  private static void addRenderers(Kernel kernel) {
+    kernel.render(Run.class, run -> List.of(Bundle.of(run.result()), Bundle.of(run.chart())));
+    kernel.render(
+        Comparison.class, runs -> List.of(Bundle.of(runs.table()), Bundle.of(runs.chart())));
+    kernel.render(
+        Sweep.class, sweep -> List.of(Bundle.text(sweep.headline()), Bundle.of(sweep.chart())));
+    kernel.render(Table.class, table -> List.of(Bundle.of(table)));
+    kernel.render(XYChart.class, chart -> List.of(Bundle.of(chart)));
+    kernel.render(CategoryChart.class, chart -> List.of(Bundle.of(chart)));
   }
 
   private Displays() {}

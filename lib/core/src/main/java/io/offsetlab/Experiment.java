@@ -7,6 +7,7 @@ import io.offsetlab.internal.plan.ConsumerFile;
 import io.offsetlab.internal.plan.Input;
 import io.offsetlab.internal.plan.Limits;
 import io.offsetlab.internal.plan.Plan;
+import io.offsetlab.internal.plan.PlannedFault;
 import io.offsetlab.internal.plan.Settings;
 import io.offsetlab.internal.report.Result;
 import io.offsetlab.internal.run.Observer;
@@ -14,7 +15,6 @@ import io.offsetlab.internal.run.Preparation;
 import io.offsetlab.internal.support.Words;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -86,11 +86,9 @@ public final class Experiment {
 
   /** Another of a program's groups to judge, on whichever inputs it reads. Each call adds one. */
   public Experiment alsoGroup(String name) {
+    Stream<String> added = Stream.of(Limits.text("group", name));
     return with(
-        next ->
-            next.otherGroups =
-                Stream.concat(plan.otherGroups.stream(), Stream.of(Limits.text("group", name)))
-                    .toList());
+        next -> next.otherGroups = Stream.concat(plan.otherGroups.stream(), added).toList());
   }
 
   /** The topic's partitions; 1 by default. */
@@ -155,38 +153,30 @@ public final class Experiment {
 
   /** Topics to which a program sends a record for another try. Processing it there counts. */
   public Experiment retryTopics(String... names) {
-    return with(
-        next -> next.retryTopics = Arrays.stream(names).map(Limits::topicName).distinct().toList());
+    return with(next -> next.retryTopics = topicNames(names));
   }
 
   /** Topics for records that are given up on. One that is found there is skipped, not lost. */
   public Experiment deadLetterTopics(String... names) {
-    return with(
-        next ->
-            next.deadLetterTopics =
-                Arrays.stream(names).map(Limits::topicName).distinct().toList());
+    return with(next -> next.deadLetterTopics = topicNames(names));
+  }
+
+  private static List<String> topicNames(String... names) {
+    return Stream.of(names).map(Limits::topicName).distinct().toList();
   }
 
   /** The poll loop to test. It replaces any program. */
   public Experiment consumer(ConsumerLoop loop) {
-    return with(
-        next -> {
-          next.consumer =
-              requireNonNull(
-                  loop,
-                  "The loop is null. If its cell has not run, or a type that it uses was declared"
-                      + " again, rerun that cell.");
-          next.program = null;
-        });
+    requireNonNull(
+        loop,
+        "The loop is null. If its cell has not run, or a type that it uses was declared"
+            + " again, rerun that cell.");
+    return with(next -> next.consumer = loop).with(next -> next.program = null);
   }
 
   /** The program to test. It replaces any loop. */
   public Experiment program(Program program) {
-    return with(
-        next -> {
-          next.program = program.spec();
-          next.consumer = null;
-        });
+    return with(next -> next.program = program.spec()).with(next -> next.consumer = null);
   }
 
   /** The send loop to test. With a consumer too, it runs first and the verdict covers both. */
@@ -201,10 +191,8 @@ public final class Experiment {
 
   /** Adds a fault. */
   public Experiment fault(Fault fault) {
-
-    return with(
-        next ->
-            next.faults = Stream.concat(plan.faults.stream(), Stream.of(fault.planned())).toList());
+    Stream<PlannedFault> all = Stream.concat(plan.faults.stream(), Stream.of(fault.planned()));
+    return with(next -> next.faults = all.toList());
   }
 
   /** A step to run once the records are written, before the first process starts. */
@@ -221,10 +209,8 @@ public final class Experiment {
   public Experiment clientVersion(String version) {
     if (!version.matches("[3-9]\\.\\d+\\.\\d+")) {
       throw new IllegalArgumentException(
-          "\""
-              + version
-              + "\" is not a version of kafka-clients from 3.0.0 on. Write it in full, such as"
-              + " 4.1.1.");
+          "\"%s\" is not a version of kafka-clients from 3.0.0 on. Write it in full, such as 4.1.1."
+              .formatted(version));
     }
     return with(next -> next.clientVersion = version);
   }
@@ -268,10 +254,10 @@ public final class Experiment {
 
   Run run(Observer observer) {
     Preparation prepared = new Preparation(plan);
-    return new Run(
-        Result.of(
-            prepared.run(
-                lab.sharedCluster(), (step, steps) -> step.run(new Stage(lab, steps)), observer)));
+    var history =
+        prepared.run(
+            lab.sharedCluster(), (step, steps) -> step.run(new Stage(lab, steps)), observer);
+    return new Run(Result.of(history));
   }
 
   /**
@@ -283,14 +269,9 @@ public final class Experiment {
     Limits.atLeast("A sweep's first point", first, 1);
     Limits.between("A sweep's last point", last, first, first + Limits.SWEEP_POINTS - 1);
     List<Fault> faults =
-        IntStream.rangeClosed(first, last)
-            .mapToObj(point -> fault.at(point, plan.consumes()))
-            .toList();
-    return new Sweep(
-        plan.name,
-        first,
-        faults,
-        Batch.run(plan.name, faults.stream().map(this::fault).toList(), "point"));
+        IntStream.rangeClosed(first, last).mapToObj(n -> fault.at(n, plan.consumes())).toList();
+    List<Run> runs = Batch.run(plan.name, faults.stream().map(this::fault).toList(), "point");
+    return new Sweep(plan.name, first, faults, runs);
   }
 
   Plan plan() {
@@ -299,10 +280,7 @@ public final class Experiment {
 
   @Override
   public String toString() {
-    return "Experiment \""
-        + plan.name
-        + "\": "
-        + Words.count(plan.input.count(), "record")
+    return "Experiment \"%s\": %s".formatted(plan.name, Words.count(plan.input.count(), "record"))
         + plan.faults.stream().map(fault -> ", " + fault.describe()).collect(joining());
   }
 }

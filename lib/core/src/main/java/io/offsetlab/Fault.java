@@ -55,11 +55,8 @@ public final class Fault {
 
   /** One call of work.process takes this much longer. */
   public static Fault stall(Duration length) {
-    return of(
-        Action.STALL,
-        Limits.duration("A stall", length),
-        "stall of " + Words.seconds(length),
-        null);
+    Duration checked = Limits.duration("A stall", length);
+    return of(Action.STALL, checked, "stall of " + Words.seconds(checked), null);
   }
 
   /** Another process with the same loop joins the group, which starts a rebalance. */
@@ -72,11 +69,8 @@ public final class Fault {
    * answered first.
    */
   public static Fault step(String name, Step step) {
-    return of(
-        Action.STEP,
-        Duration.ZERO,
-        Limits.text("A step's name", name),
-        requireNonNull(step, "step"));
+    String label = Limits.text("A step's name", name);
+    return of(Action.STEP, Duration.ZERO, label, requireNonNull(step, "step"));
   }
 
   /**
@@ -114,10 +108,8 @@ public final class Fault {
 
   /** Before the effect of the record at this offset of a partition. */
   public Fault atOffset(int partition, long offset) {
-    return when(
-        Trigger.AT_OFFSET,
-        Limits.between("partition", partition, 0, Limits.PARTITIONS - 1),
-        Limits.atLeast("offset", offset, 0));
+    Limits.between("partition", partition, 0, Limits.PARTITIONS - 1);
+    return when(Trigger.AT_OFFSET, partition, Limits.atLeast("offset", offset, 0));
   }
 
   /** When the consumer learns that the broker has stored the run's nth commit, automatic or not. */
@@ -151,10 +143,7 @@ public final class Fault {
           "everyTime() must follow atOffset(...) or atRequest(...): any other moment comes only"
               + " once.");
     }
-    return new Fault(
-        planned.with(
-            new FaultSpec(
-                spec.action(), spec.length(), spec.trigger(), spec.partition(), spec.at(), true)));
+    return with(spec.length(), true);
   }
 
   /** For terminate(): how long after SIGTERM comes SIGKILL. The default is 30 s. */
@@ -163,15 +152,14 @@ public final class Fault {
     if (spec.action() != Action.TERMINATE) {
       throw new IllegalArgumentException("Only Fault.terminate() has a grace period.");
     }
-    return new Fault(
-        planned.with(
-            new FaultSpec(
-                spec.action(),
-                Limits.duration("grace", grace),
-                spec.trigger(),
-                spec.partition(),
-                spec.at(),
-                spec.everyTime())));
+    return with(Limits.duration("grace", grace), spec.everyTime());
+  }
+
+  private Fault with(Duration length, boolean everyTime) {
+    FaultSpec old = planned.spec();
+    FaultSpec changed =
+        new FaultSpec(old.action(), length, old.trigger(), old.partition(), old.at(), everyTime);
+    return new Fault(planned.with(changed));
   }
 
   /** This fault at one point of a sweep. */

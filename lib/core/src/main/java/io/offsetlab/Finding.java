@@ -38,9 +38,8 @@ public final class Finding {
 
   /** The process behind the cause, counted from 1; empty if it was none of them. */
   public OptionalInt process() {
-    return outcome.why().process() > 0
-        ? OptionalInt.of(outcome.why().process())
-        : OptionalInt.empty();
+    int process = outcome.why().process();
+    return process > 0 ? OptionalInt.of(process) : OptionalInt.empty();
   }
 
   /** The cause, in a sentence. */

@@ -1,8 +1,9 @@
 package io.offsetlab;
 
+import static io.offsetlab.internal.report.Tables.strings;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import io.offsetlab.internal.cluster.Brokers;
+import io.offsetlab.internal.cluster.Brokers.Replicas;
 import io.offsetlab.internal.cluster.Cluster;
 import io.offsetlab.internal.cluster.Topic;
 import java.util.ArrayList;
@@ -53,23 +54,21 @@ final class Inspection {
     List<Long> starts = topic.starts(topic.partitions());
     List<Long> ends = topic.stableEnds(starts.size());
     List<ConsumerRecord<byte[], byte[]>> records = new ArrayList<>();
-    topic.read(
-        starts,
+    List<Long> limits =
         IntStream.range(0, ends.size())
             .mapToObj(p -> Math.min(ends.get(p), starts.get(p) + RECORDS_READ))
-            .toList(),
-        records::add);
+            .toList();
+    topic.read(starts, limits, records::add);
     records.sort(
         Comparator.<ConsumerRecord<byte[], byte[]>>comparingInt(ConsumerRecord::partition)
             .thenComparingLong(ConsumerRecord::offset));
-    List<ConsumerRecord<byte[], byte[]>> shown =
-        records.subList(0, Math.min(RECORDS_READ, records.size()));
+    var shown = records.subList(0, Math.min(RECORDS_READ, records.size()));
     return Table.create(
         "records",
         IntColumn.create("partition", shown.stream().mapToInt(ConsumerRecord::partition)),
         LongColumn.create("offset", shown.stream().mapToLong(ConsumerRecord::offset)),
-        StringColumn.create("key", shown.stream().map(record -> text(record.key()))),
-        StringColumn.create("value", shown.stream().map(record -> text(record.value()))));
+        strings("key", shown, record -> text(record.key())),
+        strings("value", shown, record -> text(record.value())));
   }
 
   private static String text(byte @Nullable [] bytes) {
@@ -80,24 +79,15 @@ final class Inspection {
     if (cluster.brokers().ids().stream().allMatch(cluster.brokers()::isRunning)) {
       existing(cluster, topic);
     }
-    List<Brokers.Replicas> partitions =
+    List<Replicas> partitions =
         cluster.brokers().awaitReplicas("the replicas of " + topic, topic, replicas -> true);
     return Table.create(
         "replicas",
-        IntColumn.create("partition", partitions.stream().mapToInt(Brokers.Replicas::partition)),
-        StringColumn.create(
-            "leader",
-            partitions.stream()
-                .map(
-                    replicas ->
-                        replicas.leader() < 0 ? "none" : Integer.toString(replicas.leader()))),
-        StringColumn.create(
-            "replicas", partitions.stream().map(replicas -> replicas.all().toString())),
-        StringColumn.create(
-            "ISR", partitions.stream().map(replicas -> replicas.inSync().toString())),
-        StringColumn.create(
-            "eligible leaders",
-            partitions.stream().map(replicas -> replicas.eligible().toString())));
+        IntColumn.create("partition", partitions.stream().mapToInt(Replicas::partition)),
+        strings("leader", partitions, each -> each.leader() < 0 ? "none" : each.leader()),
+        strings("replicas", partitions, Replicas::all),
+        strings("ISR", partitions, Replicas::inSync),
+        strings("eligible leaders", partitions, Replicas::eligible));
   }
 
   private static Topic existing(Cluster cluster, String name) {

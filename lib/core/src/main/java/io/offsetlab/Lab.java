@@ -69,10 +69,8 @@ public final class Lab implements AutoCloseable {
 
     /** A setting for every broker, such as offsets.retention.minutes. */
     public Builder brokerConfig(String key, Object value) {
-      return new Builder(
-          spec.withSetting(
-              Limits.text("A setting's key", key), requireNonNull(value, key).toString()),
-          backend);
+      Limits.text("A setting's key", key);
+      return new Builder(spec.withSetting(key, requireNonNull(value, key).toString()), backend);
     }
 
     /**
@@ -259,11 +257,10 @@ public final class Lab implements AutoCloseable {
   @Override
   public String toString() {
     SharedCluster open = shared;
-    return open == null
-        ? "A closed lab"
-        : "A lab with "
-            + Words.count(open.cluster().brokers().ids().size(), "broker")
-            + " on "
-            + open.cluster().backend().name();
+    if (open == null) {
+      return "A closed lab";
+    }
+    String brokers = Words.count(open.cluster().brokers().ids().size(), "broker");
+    return "A lab with " + brokers + " on " + open.cluster().backend().name();
   }
 }

@@ -31,13 +31,8 @@ public final class Lesson {
   public static void check(String what, @Nullable Object measured, Object claimed) {
     if (!text(measured).equals(text(claimed))) {
       throw new AssertionError(
-          what
-              + ": the text says "
-              + text(claimed)
-              + ", but this run measured "
-              + text(measured)
-              + "."
-              + IF_EDITED);
+          "%s: the text says %s, but this run measured %s.%s"
+              .formatted(what, text(claimed), text(measured), IF_EDITED));
     }
     System.out.println("\u2713 " + what + ": " + text(measured));
   }

@@ -58,10 +58,8 @@ public final class Program {
     for (String method : methods) {
       if (!method.matches("[\\p{L}\\w$.]+#[\\p{L}\\w$]+")) {
         throw new IllegalArgumentException(
-            "\""
-                + method
-                + "\" does not name a handler. Write class#method, such as"
-                + " com.acme.Orders#handle.");
+            "\"%s\" does not name a handler. Write class#method, such as com.acme.Orders#handle."
+                .formatted(method));
       }
     }
     return new Program(

@@ -28,11 +28,8 @@ public final class Records {
 
   /** Their offsets in one partition of the first topic and group, ascending. */
   public List<Long> offsets(int partition) {
-    return records
-        .where(setup.first().partition(partition)::equals)
-        .withoutEpochs()
-        .ranges()
-        .stream()
+    RecordSet inPartition = records.where(setup.first().partition(partition)::equals);
+    return inPartition.withoutEpochs().ranges().stream()
         .flatMap(range -> LongStream.range(range.first(), range.end()).boxed())
         .toList();
   }
@@ -44,16 +41,13 @@ public final class Records {
 
   /** Two runs have fresh names for their first topic and group, and may still be compared. */
   private RecordSet comparable() {
-    return records.map(
-        log -> {
-          GroupPartition at = log.partition();
-          return new Log(
-              new GroupPartition(
-                  at.topic().equals(setup.first().topic()) ? "" : at.topic(),
-                  at.group().equals(setup.first().group()) ? "" : at.group(),
-                  at.number()),
-              0);
-        });
+    return records.map(log -> new Log(anonymous(log.partition()), 0));
+  }
+
+  private GroupPartition anonymous(GroupPartition at) {
+    String topic = at.topic().equals(setup.first().topic()) ? "" : at.topic();
+    String group = at.group().equals(setup.first().group()) ? "" : at.group();
+    return new GroupPartition(topic, group, at.number());
   }
 
   @Override

@@ -188,11 +188,8 @@ public final class Run {
 
   /** The median time from send() to its acknowledgement. */
   public Duration medianLatency() {
-    return Pace.medianLatency(history)
-        .orElseThrow(
-            () ->
-                new IllegalStateException(
-                    "No producer loop had a record acknowledged in this run."));
+    String none = "No producer loop had a record acknowledged in this run.";
+    return Pace.medianLatency(history).orElseThrow(() -> new IllegalStateException(none));
   }
 
   /** Offsets over time, framed on the fault; for a producer alone, each replica's log end. */
@@ -204,10 +201,9 @@ public final class Run {
   public XYChart chart(int partition) {
     int last =
         history.finalOffsets().stream().mapToInt(each -> each.partition().number()).max().orElse(0);
+    Limits.between("partition", partition, 0, last);
     return OffsetChart.of(
-        history,
-        result.judgement(),
-        history.setup().first().partition(Limits.between("partition", partition, 0, last)));
+        history, result.judgement(), history.setup().first().partition(partition));
   }
 
   /** Everything that happened: seconds, process, event, partition, offset, detail. */

@@ -49,12 +49,11 @@ public final class Snapshot {
   public OptionalLong committed(int partition) {
     List<PartitionOffsets> offsets =
         firing.offsets().stream().filter(each -> each.partition().reading().equals(first)).toList();
-    long committed =
-        offsets.isEmpty()
-            ? -1
-            : offsets
-                .get(Limits.between("partition", partition, 0, offsets.size() - 1))
-                .committed();
+    if (offsets.isEmpty()) {
+      return OptionalLong.empty();
+    }
+    Limits.between("partition", partition, 0, offsets.size() - 1);
+    long committed = offsets.get(partition).committed();
     return committed < 0 ? OptionalLong.empty() : OptionalLong.of(committed);
   }
 

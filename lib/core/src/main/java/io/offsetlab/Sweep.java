@@ -43,15 +43,10 @@ public final class Sweep {
   public CategoryChart chart() {
     List<String> points =
         IntStream.range(first, first + runs.size()).mapToObj(Integer::toString).toList();
-    return BarCharts.fates(
-        headline(),
-        faults
-            .get(0)
-            .toString()
-            .replaceFirst("(?<=after |offset |request )[\\d,]+( (record|send|commit))?s?", "n$1")
-            .replaceFirst("n (record|send|commit)", "n $1s"),
-        points,
-        results());
+    String point = "(?<=after |offset |request )[\\d,]+( (record|send|commit))?s?";
+    String atAnyPoint = faults.get(0).toString().replaceFirst(point, "n$1");
+    String xTitle = atAnyPoint.replaceFirst("n (record|send|commit)", "n $1s");
+    return BarCharts.fates(headline(), xTitle, points, results());
   }
 
   /**
@@ -63,16 +58,11 @@ public final class Sweep {
     failing = failing.isPresent() ? failing : firstWhere(run -> !run.showsNoLoss());
     if (failing.isPresent()) {
       int index = failing.getAsInt();
-      throw runs.get(index)
-          .failure(
-              headline()
-                  + ". The first to fail is point "
-                  + (first + index)
-                  + " ("
-                  + faults.get(index)
-                  + "). To rerun just that, use .fault("
-                  + faults.get(index).planned().asCode()
-                  + ").run() in place of .sweep(...).");
+      Fault fault = faults.get(index);
+      String which =
+          "%s. The first to fail is point %s (%s).".formatted(headline(), first + index, fault);
+      String rerun = ".fault(" + fault.planned().asCode() + ").run() in place of .sweep(...).";
+      throw runs.get(index).failure(which + " To rerun just that, use " + rerun);
     }
     return this;
   }

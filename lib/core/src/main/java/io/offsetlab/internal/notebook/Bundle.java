@@ -26,11 +26,7 @@ public record Bundle(Map<String, String> byMimeType) {
 
   /** PNG and text alone: an untrusted notebook, as on GitHub, drops SVG and styles. */
   public static Bundle of(Chart<?, ?> chart) {
-    return new Bundle(
-        Map.of(
-            "text/plain",
-            "Chart: " + chart.getTitle(),
-            "image/png",
-            Base64.getEncoder().encodeToString(Charts.png(chart))));
+    String png = Base64.getEncoder().encodeToString(Charts.png(chart));
+    return new Bundle(Map.of("text/plain", "Chart: " + chart.getTitle(), "image/png", png));
   }
 }

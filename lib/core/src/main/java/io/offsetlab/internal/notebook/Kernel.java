@@ -2,6 +2,7 @@ package io.offsetlab.internal.notebook;
 
 import java.lang.reflect.InvocationHandler;
 import java.lang.reflect.Method;
+import java.lang.reflect.Proxy;
 import java.util.List;
 import java.util.Objects;
 import java.util.Optional;
@@ -30,10 +31,8 @@ public final class Kernel {
 
   private static Optional<Kernel> find() {
     try {
-      Object kernel =
-          Class.forName("io.github.spencerpark.ijava.IJava")
-              .getMethod("getKernelInstance")
-              .invoke(null);
+      Class<?> ijava = Class.forName("io.github.spencerpark.ijava.IJava");
+      Object kernel = ijava.getMethod("getKernelInstance").invoke(null);
       return Optional.ofNullable(kernel).map(Kernel::new);
     } catch (ReflectiveOperationException notInJupyter) {
       return Optional.empty();
@@ -52,16 +51,11 @@ public final class Kernel {
           fill(call(arguments[1], "getOutputContainer"), bundles.get(bundles.size() - 1));
           return null;
         };
-    Object function =
-        java.lang.reflect.Proxy.newProxyInstance(
-            loader,
-            new Class<?>[] {load("io.github.spencerpark.jupyter.kernel.display.RenderFunction")},
-            renderer);
+    Class<?> renderFunction = load("io.github.spencerpark.jupyter.kernel.display.RenderFunction");
+    Object function = Proxy.newProxyInstance(loader, new Class<?>[] {renderFunction}, renderer);
     Object registration = call(call(kernel, "getRenderer"), "createRegistration", type);
-    call(
-        call(registration, "preferring", (Object) new String[] {"text/plain"}),
-        "register",
-        function);
+    Object preferring = call(registration, "preferring", (Object) new String[] {"text/plain"});
+    call(preferring, "register", function);
   }
 
   /** Adds an output to the running cell, and returns the id by which to update it. */
@@ -79,20 +73,15 @@ public final class Kernel {
 
   private Object displayData(Bundle bundle) {
     try {
-      return fill(
-          load("io.github.spencerpark.jupyter.kernel.display.DisplayData")
-              .getConstructor()
-              .newInstance(),
-          bundle);
+      Class<?> type = load("io.github.spencerpark.jupyter.kernel.display.DisplayData");
+      return fill(type.getConstructor().newInstance(), bundle);
     } catch (ReflectiveOperationException e) {
       throw unsupported(e);
     }
   }
 
   private static Object fill(Object displayData, Bundle bundle) {
-    bundle
-        .byMimeType()
-        .forEach((mimeType, content) -> call(displayData, "putData", mimeType, content));
+    bundle.byMimeType().forEach((type, content) -> call(displayData, "putData", type, content));
     return displayData;
   }
 

@@ -47,32 +47,25 @@ public final class LiveView implements Observer, AutoCloseable {
   @Override
   public void frame(History history) {
     drawing = true;
-    Jvm.daemon(
-        "live-chart",
-        () -> {
-          long start = System.nanoTime();
-          try {
-            boolean consuming = history.of(Fetch.class).findAny().isPresent();
-            XYChart chart =
-                consuming ? OffsetChart.of(history, null) : ReplicaChart.of(history, null);
-            long done = history.records(consuming ? Phase.DONE : Phase.ACKED).count();
-            chart.setTitle(
-                chart.getTitle()
-                    + ", "
-                    + Words.number(done)
-                    + (consuming
-                        ? " of " + Words.number(history.ledger().owed().count()) + " processed"
-                        : " acknowledged"));
-            update(Bundle.of(chart));
-          } finally {
-            long now = System.nanoTime();
-            nextFrame =
-                now
-                    + Math.max(
-                        FRAME_NANOS, Math.min(REST_PER_DRAWING * (now - start), 3 * FRAME_NANOS));
-            drawing = false;
-          }
-        });
+    Jvm.daemon("live-chart", () -> draw(history));
+  }
+
+  private void draw(History history) {
+    long start = System.nanoTime();
+    try {
+      boolean consuming = history.of(Fetch.class).findAny().isPresent();
+      XYChart chart = consuming ? OffsetChart.of(history, null) : ReplicaChart.of(history, null);
+      String done = Words.number(history.records(consuming ? Phase.DONE : Phase.ACKED).count());
+      String owed = Words.number(history.ledger().owed().count());
+      String progress = done + (consuming ? " of " + owed + " processed" : " acknowledged");
+      chart.setTitle(chart.getTitle() + ", " + progress);
+      update(Bundle.of(chart));
+    } finally {
+      long now = System.nanoTime();
+      long rest = Math.min(REST_PER_DRAWING * (now - start), 3 * FRAME_NANOS);
+      nextFrame = now + Math.max(FRAME_NANOS, rest);
+      drawing = false;
+    }
   }
 
   private synchronized void update(Bundle bundle) {
@@ -83,14 +76,7 @@ public final class LiveView implements Observer, AutoCloseable {
 
   /** Leaves one line where the growing chart was. */
   public synchronized void finish(String outcome) {
-    update(
-        Bundle.text(
-            name
-                + ": "
-                + outcome
-                + " ("
-                + Words.seconds((System.nanoTime() - started) / 1e9)
-                + ")"));
+    status(outcome + " (" + Words.seconds((System.nanoTime() - started) / 1e9) + ")");
     closed = true;
   }
 

@@ -8,8 +8,10 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.DoubleFunction;
 import org.knowm.xchart.CategoryChart;
-import org.knowm.xchart.CategoryChartBuilder;
+import org.knowm.xchart.style.AxesChartStyler.TextAlignment;
+import org.knowm.xchart.style.CategoryStyler;
 
 /** Runs side by side, as bars. */
 public final class BarCharts {
@@ -34,60 +36,41 @@ public final class BarCharts {
     }
     chart.getStyler().setYAxisMax(highest * 1.12);
     if (names.size() <= MOST_LABELLED) {
-      chart.addAnnotation(new BarLabels(chart, value -> Words.number(Math.round(value))));
+      chart.addAnnotation(new BarLabels(chart, BarCharts::rounded));
     }
     return chart;
   }
 
   /** One measure for each run. */
   public static CategoryChart measure(String measure, List<String> names, List<Double> values) {
+    double highest = Collections.max(values);
     String lowest = names.get(values.indexOf(Collections.min(values)));
-    String title =
-        "Lowest: " + lowest + ". Highest: " + names.get(values.indexOf(Collections.max(values)));
+    String title = "Lowest: " + lowest + ". Highest: " + names.get(values.indexOf(highest));
     CategoryChart chart = chart(title, "", measure, names);
     chart.addSeries(measure, labels(names), values).setFillColor(Charts.SKY);
-    chart.getStyler().setLegendVisible(false);
-    double highest = Collections.max(values);
-    chart
-        .getStyler()
-        .setYAxisMax(highest > 0 ? highest * 1.12 : 1)
-        .setyAxisTickLabelsFormattingFunction(
-            highest < 100 ? Charts::plain : value -> Words.number(Math.round(value)));
-    chart.addAnnotation(
-        new BarLabels(
-            chart,
-            value ->
-                highest < 100
-                    ? String.format(Locale.ROOT, "%.2f", value)
-                    : Words.number(Math.round(value))));
+    CategoryStyler styler = chart.getStyler();
+    styler.setYAxisMax(highest > 0 ? highest * 1.12 : 1).setLegendVisible(false);
+    styler.setyAxisTickLabelsFormattingFunction(highest < 100 ? Charts::plain : BarCharts::rounded);
+    DoubleFunction<String> twoPlaces = value -> String.format(Locale.ROOT, "%.2f", value);
+    chart.addAnnotation(new BarLabels(chart, highest < 100 ? twoPlaces : BarCharts::rounded));
     return chart;
+  }
+
+  private static String rounded(double value) {
+    return Words.number(Math.round(value));
   }
 
   private static CategoryChart chart(
       String title, String xTitle, String yTitle, List<String> names) {
-    CategoryChart chart =
-        new CategoryChartBuilder()
-            .width(Charts.WIDTH)
-            .height(HEIGHT)
-            .title(Charts.shortened(title, 92))
-            .xAxisTitle(xTitle)
-            .yAxisTitle(yTitle)
-            .build();
-    Charts.style(chart.getStyler());
-    chart
-        .getStyler()
-        .setPlotGridVerticalLinesVisible(false)
-        .setYAxisMin(0.0)
-        .setyAxisTickLabelsFormattingFunction(Charts::whole);
-    chart.getStyler().setAvailableSpaceFill(0.8);
+    CategoryChart chart = new CategoryChart(Charts.WIDTH, HEIGHT);
+    Charts.style(chart, Charts.shortened(title, 92), xTitle, yTitle);
+    CategoryStyler styler = chart.getStyler();
+    styler.setAvailableSpaceFill(0.8).setPlotGridVerticalLinesVisible(false).setYAxisMin(0.0);
     int longest = names.stream().mapToInt(String::length).max().orElse(0);
     if (names.size() > 40) {
-      chart.getStyler().setXAxisMaxLabelCount(20);
+      styler.setXAxisMaxLabelCount(20);
     } else if (longest * names.size() > 105) {
-      chart
-          .getStyler()
-          .setXAxisLabelRotation(25)
-          .setXAxisLabelAlignment(org.knowm.xchart.style.AxesChartStyler.TextAlignment.Right);
+      styler.setXAxisLabelRotation(25).setXAxisLabelAlignment(TextAlignment.Right);
     }
     return chart;
   }

@@ -30,17 +30,13 @@ final class BarLabels extends Annotation {
     int seriesNumber = 0;
     for (CategorySeries series : bars.getSeriesMap().values()) {
       double step = used / series.getYData().size();
-      double x =
-          getXAxisScreenValueForMin()
-              + (plotWidth - used) / 2
-              + step
-                  * ((1 - fill) / 2 + fill * (seriesNumber++ + 0.5) / bars.getSeriesMap().size());
+      double withinStep =
+          (1 - fill) / 2 + fill * (seriesNumber++ + 0.5) / bars.getSeriesMap().size();
+      double x = getXAxisScreenValueForMin() + (plotWidth - used) / 2 + step * withinStep;
       for (Number value : series.getYData()) {
         String text = format.apply(value.doubleValue());
-        g.drawString(
-            text,
-            (int) x - g.getFontMetrics().stringWidth(text) / 2,
-            getYAxisScreenValue(value.doubleValue()) - 4);
+        int y = getYAxisScreenValue(value.doubleValue()) - 4;
+        g.drawString(text, (int) x - g.getFontMetrics().stringWidth(text) / 2, y);
         x += step;
       }
     }

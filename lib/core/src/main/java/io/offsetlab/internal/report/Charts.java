@@ -1,21 +1,26 @@
 package io.offsetlab.internal.report;
 
 import io.offsetlab.Fate;
+import io.offsetlab.internal.history.History;
+import io.offsetlab.internal.verdict.Judgement;
 import java.awt.BasicStroke;
 import java.awt.Color;
 import java.awt.Font;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.math.BigDecimal;
 import java.util.Locale;
 import javax.imageio.ImageIO;
+import javax.imageio.stream.MemoryCacheImageOutputStream;
+import org.jspecify.annotations.Nullable;
 import org.knowm.xchart.BitmapEncoder;
 import org.knowm.xchart.XYChart;
-import org.knowm.xchart.XYChartBuilder;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.internal.chartpart.Chart;
 import org.knowm.xchart.style.AxesChartStyler;
-import org.knowm.xchart.style.Styler;
+import org.knowm.xchart.style.Styler.LegendLayout;
+import org.knowm.xchart.style.Styler.LegendPosition;
 import org.knowm.xchart.style.markers.SeriesMarkers;
 
 /**
@@ -60,8 +65,10 @@ public final class Charts {
   }
 
   /** The name is shortened, if need be, so that the result always fits. */
-  static String title(String name, String result) {
-    return shortened(name, Math.max(12, LONGEST_TITLE - result.length() - 2)) + ": " + result;
+  static String title(History history, @Nullable Judgement judgement) {
+    String result = judgement == null ? "running" : Summary.outcome(history, judgement);
+    int room = Math.max(12, LONGEST_TITLE - result.length() - 2);
+    return shortened(history.setup().name(), room) + ": " + result;
   }
 
   static String shortened(String text, int longest) {
@@ -70,33 +77,24 @@ public final class Charts {
   }
 
   static XYChart timeChart(String title, String xTitle, String yTitle, int height) {
-    XYChart chart =
-        new XYChartBuilder()
-            .width(WIDTH)
-            .height(height)
-            .title(title)
-            .xAxisTitle(xTitle)
-            .yAxisTitle(yTitle)
-            .build();
-    style(chart.getStyler());
+    XYChart chart = new XYChart(WIDTH, height);
+    style(chart, title, xTitle, yTitle);
     chart.getStyler().setDefaultSeriesRenderStyle(XYSeries.XYSeriesRenderStyle.Line);
     chart.getStyler().setPlotContentSize(0.97).setLegendSeriesLineLength(36);
-    chart
-        .getStyler()
-        .setxAxisTickLabelsFormattingFunction(Charts::plain)
-        .setyAxisTickLabelsFormattingFunction(Charts::whole);
+    chart.getStyler().setxAxisTickLabelsFormattingFunction(Charts::plain);
     return chart;
   }
 
-  static void style(AxesChartStyler styler) {
+  static void style(
+      Chart<? extends AxesChartStyler, ?> chart, String title, String xTitle, String yTitle) {
+    chart.setTitle(title);
+    chart.setXAxisTitle(xTitle);
+    chart.setYAxisTitle(yTitle);
+    AxesChartStyler styler = chart.getStyler();
     styler.setChartBackgroundColor(Color.WHITE).setChartFontColor(INK).setChartPadding(14);
-    styler
-        .setChartTitleFont(BOLD.deriveFont(16f))
-        .setChartTitlePadding(8)
-        .setPlotBorderVisible(false);
-    styler
-        .setLegendPosition(Styler.LegendPosition.OutsideS)
-        .setLegendLayout(Styler.LegendLayout.Horizontal);
+    styler.setChartTitleFont(BOLD.deriveFont(16f)).setChartTitlePadding(8);
+    styler.setyAxisTickLabelsFormattingFunction(Charts::whole).setPlotBorderVisible(false);
+    styler.setLegendPosition(LegendPosition.OutsideS).setLegendLayout(LegendLayout.Horizontal);
     styler.setLegendFont(TEXT).setLegendBorderColor(Color.WHITE).setLegendPadding(14);
     styler.setAxisTitleFont(TEXT).setAxisTickLabelsFont(TEXT).setAxisTickMarksColor(GREY);
     styler.setPlotGridLinesColor(new Color(0xEEEEEE)).setPlotGridLinesStroke(new BasicStroke(1));
@@ -104,33 +102,27 @@ public final class Charts {
   }
 
   static String plain(double value) {
-    return java.math.BigDecimal.valueOf(Math.round(value * 1e4), 4)
-        .stripTrailingZeros()
-        .toPlainString();
+    return BigDecimal.valueOf(Math.round(value * 1e4), 4).stripTrailingZeros().toPlainString();
   }
 
   /** There is no offset 2.5, so such a tick goes unlabelled. */
-  static String whole(double value) {
-    return Math.abs(value - Math.rint(value)) < 1e-6 && value > -0.5
-        ? Long.toString(Math.round(value))
-        : " ";
+  private static String whole(double value) {
+    boolean isOffset = Math.abs(value - Math.rint(value)) < 1e-6 && value > -0.5;
+    return isOffset ? Long.toString(Math.round(value)) : " ";
   }
 
-  /** Adds a line. Lines that share a name share an entry in the legend. */
-  static void addLine(XYChart chart, String name, StepLine line, Color colour, BasicStroke stroke) {
-    if (line.isEmpty()) {
-      return;
+  /** Adds lines that share one entry in the legend. */
+  static void addLines(
+      XYChart chart, String name, Iterable<StepLine> lines, Color colour, BasicStroke stroke) {
+    for (StepLine line : lines) {
+      if (!line.isEmpty()) {
+        boolean first = !chart.getSeriesMap().containsKey(name);
+        String key = first ? name : name + " " + chart.getSeriesMap().size();
+        XYSeries series = chart.addSeries(key, line.xs(), line.ys());
+        series.setMarker(SeriesMarkers.NONE).setLineColor(colour).setLineStyle(stroke);
+        series.setShowInLegend(first);
+      }
     }
-    boolean first = !chart.getSeriesMap().containsKey(name);
-    XYSeries series =
-        chart.addSeries(
-            first ? name : name + " " + chart.getSeriesMap().size(), line.xs(), line.ys());
-
-    series
-        .setMarker(SeriesMarkers.NONE)
-        .setLineColor(colour)
-        .setLineStyle(stroke)
-        .setShowInLegend(first);
   }
 
   /** XChart draws nothing without a series, so the frame's corners make an unseen one. */
@@ -156,8 +148,7 @@ public final class Charts {
 
   public static byte[] png(Chart<?, ?> chart) {
     ByteArrayOutputStream bytes = new ByteArrayOutputStream();
-    try (javax.imageio.stream.ImageOutputStream out =
-        new javax.imageio.stream.MemoryCacheImageOutputStream(bytes)) {
+    try (var out = new MemoryCacheImageOutputStream(bytes)) {
       ImageIO.write(BitmapEncoder.getBufferedImage(chart), "png", out);
     } catch (IOException e) {
       throw new UncheckedIOException(e);

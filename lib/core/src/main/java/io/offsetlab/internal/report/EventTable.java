@@ -73,15 +73,10 @@ public final class EventTable {
           ? "processed"
           : handling.phase() == Phase.DEAD_LETTER ? "skip" : Words.of(handling.phase());
     }
+    String words = event.getClass().getSimpleName().replaceAll("(?<=.)(?=[A-Z])", " ");
     return event instanceof Fired
         ? "fault"
-        : event instanceof Change
-            ? "step"
-            : event
-                .getClass()
-                .getSimpleName()
-                .replaceAll("(?<=.)(?=[A-Z])", " ")
-                .toLowerCase(Locale.ROOT);
+        : event instanceof Change ? "step" : words.toLowerCase(Locale.ROOT);
   }
 
   private static String detail(Event event, Setup setup) {

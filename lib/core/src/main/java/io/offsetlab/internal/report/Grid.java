@@ -1,16 +1,13 @@
 package io.offsetlab.internal.report;
 
-import static java.util.stream.Collectors.joining;
-
 import io.offsetlab.Fate;
 import io.offsetlab.Verdict;
 import io.offsetlab.internal.support.Words;
 import io.offsetlab.internal.verdict.Phrases;
-import java.util.Arrays;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
 import java.util.Set;
+import java.util.StringJoiner;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import tech.tablesaw.api.StringColumn;
@@ -25,59 +22,50 @@ public final class Grid {
     List<String> rows = parts(results, 0);
     Table table = Table.create("grid", StringColumn.create(" ", rows));
     for (String column : parts(results, 1)) {
-      table.addColumns(
-          StringColumn.create(
-              column,
-              rows.stream().map(row -> cell(cells.getOrDefault(row + " / " + column, List.of())))));
+      Stream<String> texts =
+          rows.stream().map(row -> cell(cells.getOrDefault(row + " / " + column, List.of())));
+      table.addColumns(StringColumn.create(column, texts));
     }
     return table;
   }
 
   private static List<String> parts(List<Result> results, int which) {
-    return results.stream()
-        .map(
-            result -> {
-              String[] parts = result.name().split(" / ", 2);
-              if (parts.length < 2) {
-                throw new IllegalArgumentException(
-                    "A grid needs names of the form \"row / column\", not \""
-                        + result.name()
-                        + "\". Use .named(...).");
-              }
-              return parts[which];
-            })
-        .distinct()
-        .toList();
+    return results.stream().map(result -> split(result.name())[which]).distinct().toList();
+  }
+
+  private static String[] split(String name) {
+    String[] parts = name.split(" / ", 2);
+    if (parts.length < 2) {
+      throw new IllegalArgumentException(
+          "A grid needs names of the form \"row / column\", not \""
+              + name
+              + "\". Use .named(...).");
+    }
+    return parts;
   }
 
   private static String cell(List<Result> results) {
-    if (results.size() != 1) {
-      long losing = results.stream().filter(result -> result.count(Fate.LOST) > 0).count();
-      long unproved =
-          results.stream()
-              .filter(result -> result.count(Fate.LOST) == 0 && !result.judgement().provesNoLoss())
-              .count();
-      return results.isEmpty()
-          ? ""
-          : losing
-              + " of "
-              + results.size()
-              + " runs lost records"
-              + (unproved > 0 ? ", " + unproved + " proved nothing" : "");
+    if (results.size() < 2) {
+      return results.isEmpty() ? "" : outcome(results.get(0));
     }
-    Result result = results.get(0);
+    List<Result> rest = results.stream().filter(result -> result.count(Fate.LOST) == 0).toList();
+    long unproved = rest.stream().filter(result -> !result.judgement().provesNoLoss()).count();
+    return "%s of %s runs lost records".formatted(results.size() - rest.size(), results.size())
+        + (unproved > 0 ? ", " + unproved + " proved nothing" : "");
+  }
+
+  private static String outcome(Result result) {
+    StringJoiner parts = new StringJoiner(", ");
     Verdict verdict = result.judgement().verdict();
-    Stream<String> word =
-        Set.of(Verdict.CLEAN, Verdict.UNAVAILABLE, Verdict.INCONCLUSIVE).contains(verdict)
-            ? Stream.of(verdict.name().toLowerCase(Locale.ROOT))
-            : Stream.empty();
-    Stream<String> counts =
-        Arrays.stream(Fate.values())
-            .filter(
-                fate ->
-                    result.count(fate) > 0
-                        && (fate != Fate.DUPLICATED || result.history().setup().hasConsumer()))
-            .map(fate -> Words.number(result.count(fate)) + " " + Phrases.of(fate));
-    return Stream.concat(word, counts).collect(joining(", "));
+    if (Set.of(Verdict.CLEAN, Verdict.UNAVAILABLE, Verdict.INCONCLUSIVE).contains(verdict)) {
+      parts.add(Words.of(verdict));
+    }
+    boolean consumer = result.history().setup().hasConsumer();
+    for (Fate fate : Fate.values()) {
+      if (result.count(fate) > 0 && (consumer || fate != Fate.DUPLICATED)) {
+        parts.add(Words.number(result.count(fate)) + " " + Phrases.of(fate));
+      }
+    }
+    return parts.toString();
   }
 }

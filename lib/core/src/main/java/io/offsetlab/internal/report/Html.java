@@ -2,6 +2,7 @@ package io.offsetlab.internal.report;
 
 import io.offsetlab.internal.history.Event.Poll;
 import io.offsetlab.internal.history.History;
+import io.offsetlab.internal.history.Setup;
 import io.offsetlab.internal.support.Words;
 import java.util.ArrayList;
 import java.util.Base64;
@@ -37,14 +38,10 @@ public final class Html {
   }
 
   public static String summary(Result result) {
-    return NO_MATHS
-        + "<p><b>"
-        + escape(Summary.headline(result))
-        + "</b></p>"
-        + list(Summary.details(result))
-        + "<p><small>"
-        + escape(Summary.method(result.history()))
-        + "</small></p></div>";
+    String method = escape(Summary.method(result.history()));
+    return "%s<p><b>%s</b></p>%s<p><small>%s</small></p></div>"
+        .formatted(
+            NO_MATHS, escape(Summary.headline(result)), list(Summary.details(result)), method);
   }
 
   /** An item's first line is prose; any more are a stack trace or output. */
@@ -52,10 +49,8 @@ public final class Html {
     StringBuilder html = new StringBuilder();
     for (String item : items) {
       String[] parts = item.split("\n", 2);
-      html.append("<li>")
-          .append(escape(parts[0]))
-          .append(parts.length > 1 ? "<pre>" + escape(parts[1]) + "</pre>" : "")
-          .append("</li>");
+      String rest = parts.length > 1 ? "<pre>" + escape(parts[1]) + "</pre>" : "";
+      html.append("<li>").append(escape(parts[0])).append(rest).append("</li>");
     }
     return items.isEmpty() ? "" : "<ul>" + html + "</ul>";
   }
@@ -76,48 +71,30 @@ public final class Html {
       html.append("</tr>");
     }
     html.append("</tbody></table>");
-    return table.rowCount() > mostRows
-        ? html
-            + "<p>The first "
-            + mostRows
-            + " of "
-            + Words.count(table.rowCount(), "row")
-            + ".</p>"
-        : html.toString();
+    if (table.rowCount() > mostRows) {
+      html.append(
+          "<p>The first %s of %s.</p>".formatted(mostRows, Words.count(table.rowCount(), "row")));
+    }
+    return html.toString();
   }
 
   private static String cell(String tag, Column<?> column, String text) {
-    return "<"
-        + tag
-        + " style=\"text-align:"
-        + (column instanceof NumericColumn ? "right" : "left")
-        + "\">"
-        + escape(text)
-        + "</"
-        + tag
-        + ">";
+    String side = column instanceof NumericColumn ? "right" : "left";
+    return "<%s style=\"text-align:%s\">%s</%s>".formatted(tag, side, escape(text), tag);
   }
 
   /** One self-contained page. */
   public static String report(Result result) {
     History history = result.history();
     String headline = escape(Summary.headline(result));
-    StringBuilder page =
-        new StringBuilder(
-            "<!DOCTYPE html>\n<html lang=\"en\"><head><meta charset=\"utf-8\"><title>"
-                + headline
-                + "</title><style>"
-                + STYLE
-                + "</style></head><body>\n");
-    page.append("<h1>")
-        .append(headline)
-        .append("</h1>\n")
-        .append(list(Summary.details(result, Integer.MAX_VALUE)));
-    page.append("\n<img alt=\"")
-        .append(headline)
-        .append("\" src=\"data:image/png;base64,")
-        .append(Base64.getEncoder().encodeToString(Charts.png(result.chart())))
-        .append("\">\n");
+    String details = list(Summary.details(result, Integer.MAX_VALUE));
+    String png = Base64.getEncoder().encodeToString(Charts.png(result.chart()));
+    StringBuilder page = new StringBuilder("<!DOCTYPE html>\n<html lang=\"en\"><head>");
+    page.append("<meta charset=\"utf-8\"><title>%s</title>".formatted(headline));
+    page.append("<style>%s</style></head><body>\n<h1>%s</h1>\n".formatted(STYLE, headline));
+    page.append(
+        "%s\n<img alt=\"%s\" src=\"data:image/png;base64,%s\">\n"
+            .formatted(details, headline, png));
     List<String> rewind = Summary.rewindCommands(result);
     if (!rewind.isEmpty()) {
       page.append(
@@ -126,30 +103,27 @@ public final class Html {
               + " later record is delivered again too.</p><pre>");
       page.append(escape(String.join("\n", rewind))).append("</pre>\n");
     }
-    List<String> setup =
-        new ArrayList<>(List.of("topic: " + String.join(", ", history.setup().topics())));
+    page.append("<h2>Set-up</h2><p>" + escape(Summary.method(history)) + "</p>" + setup(history));
     if (history.setup().hasConsumer()) {
-      setup.add("group: " + String.join(", ", history.setup().groups()));
+      page.append("\n<h2>Commits, as the broker stored them</h2>");
+      page.append(table(Tables.commits(history), ROWS_IN_REPORT));
     }
-    history.setup().faults().forEach(fault -> setup.add("fault: " + fault.describe()));
-    Map<String, String> settings = new LinkedHashMap<>(history.settingsOf(history.setup().first()));
-    settings.keySet().removeAll(List.of("group.id"));
-    settings.putAll(history.setup().settings());
-    settings.forEach((key, value) -> setup.add(key + "=" + value));
-    page.append("<h2>Set-up</h2><p>")
-        .append(escape(Summary.method(history)))
-        .append("</p>")
-        .append(list(setup));
-    if (history.setup().hasConsumer()) {
-      page.append("\n<h2>Commits, as the broker stored them</h2>")
-          .append(table(Tables.commits(history), ROWS_IN_REPORT));
-    }
-    page.append("\n<h2>Events</h2>")
-        .append(
-            table(
-                EventTable.of(
-                    history, history.events().stream().filter(event -> !(event instanceof Poll))),
-                ROWS_IN_REPORT));
+    var events = history.events().stream().filter(event -> !(event instanceof Poll));
+    page.append("\n<h2>Events</h2>").append(table(EventTable.of(history, events), ROWS_IN_REPORT));
     return page.append("\n</body></html>\n").toString();
+  }
+
+  private static String setup(History history) {
+    Setup setup = history.setup();
+    List<String> items = new ArrayList<>(List.of("topic: " + String.join(", ", setup.topics())));
+    if (setup.hasConsumer()) {
+      items.add("group: " + String.join(", ", setup.groups()));
+    }
+    setup.faults().forEach(fault -> items.add("fault: " + fault.describe()));
+    Map<String, String> settings = new LinkedHashMap<>(history.settingsOf(setup.first()));
+    settings.remove("group.id");
+    settings.putAll(setup.settings());
+    settings.forEach((key, value) -> items.add(key + "=" + value));
+    return list(items);
   }
 }

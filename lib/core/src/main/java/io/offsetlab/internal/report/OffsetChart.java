@@ -33,7 +33,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.TreeMap;
-import java.util.function.IntToDoubleFunction;
 import java.util.function.LongToDoubleFunction;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
@@ -68,11 +67,10 @@ public final class OffsetChart {
     this.history = history;
     this.judgement = judgement;
     this.clock = history.clock();
-    partitions.forEach(
-        partition -> windows.put(partition, Window.of(history, judgement, partition)));
-    history
-        .of(Exit.class)
-        .forEach(exit -> ends.put(exit.process(), clock.applyAsDouble(history.endOf(exit))));
+    partitions.forEach(each -> windows.put(each, Window.of(history, judgement, each)));
+    for (Exit exit : history.of(Exit.class).toList()) {
+      ends.put(exit.process(), clock.applyAsDouble(history.endOf(exit)));
+    }
     double start = clock.applyAsDouble(firstInWindow().orElse(history.origin()));
     double length = Math.max(0.05, clock.applyAsDouble(lastOfInterest()) - start);
     this.left = start - length * 0.01;
@@ -93,10 +91,8 @@ public final class OffsetChart {
                 Comparator.comparing((GroupPartition each) -> each.reading().toString())
                     .thenComparing(GroupPartition::number))
             .toList();
-    return new OffsetChart(
-            history,
-            judgement,
-            partitions.isEmpty() ? List.of(history.setup().first().partition(0)) : partitions)
+    GroupPartition first = history.setup().first().partition(0);
+    return new OffsetChart(history, judgement, partitions.isEmpty() ? List.of(first) : partitions)
         .draw();
   }
 
@@ -113,10 +109,8 @@ public final class OffsetChart {
   private Optional<Long> firstInWindow() {
     return history
         .of(Fetch.class)
-        .filter(
-            fetch ->
-                windows.containsKey(fetch.partition())
-                    && fetch.end() > window(fetch.partition()).low())
+        .filter(fetch -> windows.containsKey(fetch.partition()))
+        .filter(fetch -> fetch.end() > window(fetch.partition()).low())
         .map(Event::time)
         .findFirst();
   }
@@ -134,15 +128,11 @@ public final class OffsetChart {
                 history.of(Position.class).filter(this::isFirstPosition),
                 history.of(Commit.class).filter(commit -> commit.time() < stop))
             .flatMap(events -> events)
-            .filter(
-                event ->
-                    windows.containsKey(event.partition())
-                        && event.offset() <= window(event.partition()).high())
+            .filter(event -> windows.containsKey(event.partition()))
+            .filter(event -> event.offset() <= window(event.partition()).high())
             .mapToLong(Event::time);
-    LongStream marks =
-        LongStream.concat(
-            history.firings().stream().mapToLong(Firing::time),
-            history.of(Start.class).mapToLong(Event::time));
+    LongStream faults = history.firings().stream().mapToLong(Firing::time);
+    LongStream marks = LongStream.concat(faults, history.of(Start.class).mapToLong(Event::time));
     return LongStream.concat(moves, marks).max().orElse(history.origin());
   }
 
@@ -160,21 +150,14 @@ public final class OffsetChart {
     int lanes = windows.size();
     int partitions =
         Math.max(history.finalOffsets().size(), history.ledger().owed().partitions().size());
+    String ofAll = partitions > lanes ? " (" + lanes + " of " + partitions + ")" : "";
     String yTitle =
         lanes > 1
-            ? "offset, by partition"
-                + (partitions > lanes ? " (" + lanes + " of " + partitions + ")" : "")
+            ? "offset, by partition" + ofAll
             : partitions > 1 ? "offset in " + name(windows.keySet().iterator().next()) : "offset";
-    String title =
-        Charts.title(
-            history.setup().name(),
-            judgement == null ? "running" : Summary.outcome(history, judgement));
-    XYChart chart =
-        Charts.timeChart(
-            title,
-            "seconds since the first " + (history.stored().isPresent() ? "send" : "batch"),
-            yTitle,
-            lanes > 2 ? 160 + 85 * lanes : Charts.HEIGHT);
+    String xTitle = "seconds since the first " + (history.stored().isPresent() ? "send" : "batch");
+    int height = lanes > 2 ? 160 + 85 * lanes : Charts.HEIGHT;
+    XYChart chart = Charts.timeChart(Charts.title(history, judgement), xTitle, yTitle, height);
     Window only = windows.values().iterator().next();
     double bottom = lanes > 1 ? 0 : (double) only.low();
     double top =
@@ -184,16 +167,12 @@ public final class OffsetChart {
     for (GroupPartition partition : windows.keySet()) {
       Window window = window(partition);
       int floor = --lane;
-      double ceiling = lanes > 1 ? window.high() + window.height() * 0.1 : top;
+      double ceiling = lanes > 1 ? window.high() + window.height() * 0.1 : top + window.height();
+      double low = (double) window.low();
       LongToDoubleFunction y =
           offset -> {
-            double shown =
-                Math.max(
-                    (double) window.low(),
-                    Math.min((double) offset, lanes > 1 ? ceiling : top + window.height()));
-            return lanes > 1
-                ? floor + 0.04 + (shown - window.low()) / window.height() * LANE_FILL
-                : shown;
+            double shown = Math.max(low, Math.min((double) offset, ceiling));
+            return lanes > 1 ? floor + 0.04 + (shown - low) / window.height() * LANE_FILL : shown;
           };
       drawLines(chart, partition, y);
       shade(overlay, partition, y);
@@ -206,19 +185,16 @@ public final class OffsetChart {
       }
     }
     mark(overlay);
-    chart
-        .getStyler()
-        .setYAxisTicksVisible(lanes == 1)
-        .setPlotGridHorizontalLinesVisible(lanes == 1);
+    chart.getStyler().setYAxisTicksVisible(lanes == 1);
+    chart.getStyler().setPlotGridHorizontalLinesVisible(lanes == 1);
     Charts.frame(chart, left, right, bottom, top);
     chart.addAnnotation(overlay);
     return chart;
   }
 
   private String name(GroupPartition partition) {
-    return (history.setup().hasSeveralReadings() ? partition.reading() + ", " : "")
-        + "partition "
-        + partition.number();
+    String reading = history.setup().hasSeveralReadings() ? partition.reading() + ", " : "";
+    return reading + "partition " + partition.number();
   }
 
   private void drawLines(XYChart chart, GroupPartition partition, LongToDoubleFunction y) {
@@ -242,10 +218,8 @@ public final class OffsetChart {
                 line(processed, event, y);
                 highest.merge(process, event.offset(), Math::min);
               } else if (event instanceof Handling handling && handling.phase() == Phase.DONE) {
-                line(processed, event, y)
-                    .step(
-                        time,
-                        y.applyAsDouble(highest.merge(process, event.offset() + 1, Math::max)));
+                long reached = highest.merge(process, event.offset() + 1, Math::max);
+                line(processed, event, y).step(time, y.applyAsDouble(reached));
                 lineEnds.computeIfPresent(process, (same, end) -> Math.max(end, time));
               } else if (event instanceof Position && event.offset() >= 0) {
                 line(fetched, event, y).step(time, y.applyAsDouble(event.offset()));
@@ -262,32 +236,14 @@ public final class OffsetChart {
               }
             });
     double stop = judgement == null ? right : clock.applyAsDouble(history.stop().time());
-    IntToDoubleFunction end =
-        process ->
-            lineEnds.getOrDefault(process, right) >= stop
-                ? right
-                : lineEnds.getOrDefault(process, right);
-    fetched.forEach(
-        (process, line) ->
-            Charts.addLine(
-                chart,
-                "fetched",
-                line.until(end.applyAsDouble(process)),
-                Charts.GREY,
-                Charts.solid(5)));
-    processed.forEach(
-        (process, line) ->
-            Charts.addLine(
-                chart,
-                "processed",
-                line.until(end.applyAsDouble(process)),
-                Charts.BLUE,
-                Charts.solid(2.2f)));
+    lineEnds.values().removeIf(end -> end >= stop);
+    fetched.forEach((process, line) -> line.until(lineEnds.getOrDefault(process, right)));
+    processed.forEach((process, line) -> line.until(lineEnds.getOrDefault(process, right)));
     committed.get(0).until(right);
-    committed.forEach(
-        line ->
-            Charts.addLine(
-                chart, "committed", line, Charts.ORANGE.darker(), Charts.dashed(2.6f, 8, 4)));
+    Charts.addLines(chart, "fetched", fetched.values(), Charts.GREY, Charts.solid(5));
+    Charts.addLines(chart, "processed", processed.values(), Charts.BLUE, Charts.solid(2.2f));
+    Charts.addLines(
+        chart, "committed", committed, Charts.ORANGE.darker(), Charts.dashed(2.6f, 8, 4));
   }
 
   /** A process's line, which begins at the first offset that it was given. */
@@ -312,16 +268,11 @@ public final class OffsetChart {
       long count = ranges.stream().mapToLong(RecordSet.Range::count).sum();
       for (int i = 0; i < Math.min(ranges.size(), MOST_SPANS); i++) {
         RecordSet.Range range = ranges.get(i);
-        String where =
-            ranges.size() > 1
-                ? " in " + ranges.size() + " ranges"
-                : (count == 1 ? ": offset " : ": offsets ")
-                    + Words.range(range.first(), range.end());
-        overlay.span(
-            y.applyAsDouble(range.first()),
-            y.applyAsDouble(range.end()),
-            Charts.colour(fate),
-            i == 0 ? Words.number(count) + " " + Phrases.of(fate) + where : "");
+        String offsets =
+            (count == 1 ? ": offset " : ": offsets ") + Words.range(range.first(), range.end());
+        String where = ranges.size() > 1 ? " in " + ranges.size() + " ranges" : offsets;
+        String label = i == 0 ? Words.number(count) + " " + Phrases.of(fate) + where : "";
+        overlay.span(y.applyAsDouble(range.first()), y.applyAsDouble(range.end()), fate, label);
       }
     }
   }
@@ -333,10 +284,8 @@ public final class OffsetChart {
     for (int i = 0; i < firings.size(); i++) {
       String standing =
           firings.size() == 1 ? ", " + Words.number(counts.get(i).processed()) + " processed" : "";
-      overlay.mark(
-          clock.applyAsDouble(firings.get(i).time()),
-          firings.get(i).fault().label() + standing,
-          true);
+      Firing firing = firings.get(i);
+      overlay.mark(clock.applyAsDouble(firing.time()), firing.fault().label() + standing, true);
     }
     for (Event event : history.events()) {
       double time = clock.applyAsDouble(event.time());

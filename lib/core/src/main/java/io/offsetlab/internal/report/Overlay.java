@@ -1,5 +1,6 @@
 package io.offsetlab.internal.report;
 
+import io.offsetlab.Fate;
 import java.awt.Color;
 import java.awt.Graphics2D;
 import java.awt.Rectangle;
@@ -9,6 +10,7 @@ import java.awt.geom.Rectangle2D;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
@@ -49,9 +51,9 @@ final class Overlay extends Annotation {
   }
 
   /** Shades a band of offsets; an empty label draws none. */
-  void span(double from, double to, Color colour, String label) {
+  void span(double from, double to, Fate fate, String label) {
     if (to > bottom && from < top) {
-      spans.add(new Span(Math.max(from, bottom), Math.min(to, top), colour, label));
+      spans.add(new Span(Math.max(from, bottom), Math.min(to, top), Charts.colour(fate), label));
     }
   }
 
@@ -92,7 +94,7 @@ final class Overlay extends Annotation {
     }
     for (Mark mark : marks) {
       g.setFont(mark.fault() ? Charts.BOLD : Charts.TEXT);
-      int width = g.getFontMetrics().stringWidth(mark.label()) + 2 * PAD;
+      int width = width(g, mark.label());
       int x = getXAxisScreenValue(mark.time());
       // A fault is named to the left of its line, as the restart follows it closely on the right.
       boolean toLeft = x + width > x1 || (mark.fault() && x - width > x0);
@@ -102,14 +104,8 @@ final class Overlay extends Annotation {
     g.setFont(Charts.BOLD);
     for (Span span : spans) {
       if (!span.label().isEmpty()) {
-        int middle = getYAxisScreenValue((span.bottom() + span.top()) / 2);
-        int width = g.getFontMetrics().stringWidth(span.label()) + 2 * PAD;
-        label(
-            g,
-            span.label(),
-            clearestX(x0, x1, middle - LINE / 2, width),
-            middle - LINE / 2,
-            span.colour());
+        int y = getYAxisScreenValue((span.bottom() + span.top()) / 2) - LINE / 2;
+        label(g, span.label(), clearestX(x0, x1, y, width(g, span.label())), y, span.colour());
       }
     }
   }
@@ -120,14 +116,10 @@ final class Overlay extends Annotation {
    */
   private int clearestX(int x0, int x1, int y, int width) {
     List<Line2D> strokes = new ArrayList<>();
-    marks.forEach(
-        mark ->
-            strokes.add(
-                new Line2D.Double(
-                    getXAxisScreenValue(mark.time()),
-                    y,
-                    getXAxisScreenValue(mark.time()),
-                    y + LINE)));
+    for (Mark mark : marks) {
+      int x = getXAxisScreenValue(mark.time());
+      strokes.add(new Line2D.Double(x, y, x, y + LINE));
+    }
     for (XYSeries series : lines.getSeriesMap().values()) {
       double[] xs = series.getXData();
       double[] ys = series.getYData();
@@ -142,19 +134,19 @@ final class Overlay extends Annotation {
     }
     strokes.removeIf(stroke -> !stroke.intersects(x0, y - 2, x1 - x0, LINE + 4));
     int middle = (x0 + x1 - width) / 2;
+    ToLongFunction<Integer> hidden =
+        x -> {
+          Rectangle around = new Rectangle(x - 2 * LINE, y - 2, width + 4 * LINE, LINE + 4);
+          return strokes.stream().filter(stroke -> stroke.intersects(around)).count();
+        };
     return IntStream.iterate(x0 + PAD, x -> x <= x1 - width, x -> x + 10)
         .boxed()
-        .min(
-            Comparator.<Integer>comparingLong(
-                    x ->
-                        strokes.stream()
-                            .filter(
-                                stroke ->
-                                    stroke.intersects(
-                                        x - 2 * LINE, y - 2, width + 4 * LINE, LINE + 4))
-                            .count())
-                .thenComparing(x -> Math.abs(x - middle)))
+        .min(Comparator.comparingLong(hidden).thenComparing(x -> Math.abs(x - middle)))
         .orElse(x0);
+  }
+
+  private static int width(Graphics2D g, String label) {
+    return g.getFontMetrics().stringWidth(label) + 2 * PAD;
   }
 
   private void paintCaptions(Graphics2D g, int x0, int x1) {
@@ -167,19 +159,14 @@ final class Overlay extends Annotation {
         g.drawLine(x0, y, x1, y);
         label(g, caption.text(), x0, y + 2, Color.WHITE);
       } else {
-        label(
-            g,
-            caption.text(),
-            x1 - g.getFontMetrics().stringWidth(caption.text()) - 2 * PAD,
-            y - LINE - 2,
-            Color.WHITE);
+        label(g, caption.text(), x1 - width(g, caption.text()), y - LINE - 2, Color.WHITE);
       }
     }
   }
 
   /** Draws a boxed label, a line lower for each earlier label in its way. */
   private void label(Graphics2D g, String text, int x, int y, Color border) {
-    Rectangle box = new Rectangle(x, y, g.getFontMetrics().stringWidth(text) + 2 * PAD, LINE);
+    Rectangle box = new Rectangle(x, y, width(g, text), LINE);
     while (taken.stream().anyMatch(box::intersects)) {
       box.translate(0, LINE / 2);
     }

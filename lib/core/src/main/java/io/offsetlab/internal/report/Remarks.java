@@ -27,35 +27,27 @@ final class Remarks {
 
   /** What the subject threw. */
   static List<String> thrown(History history) {
-    return folded(
-        history
-            .of(Threw.class)
-            .map(threw -> Phrases.who(threw.process()) + " threw " + threw.trace()));
+    Stream<Threw> thrown = history.of(Threw.class);
+    return folded(thrown.map(threw -> Phrases.who(threw.process()) + " threw " + threw.trace()));
   }
 
   static List<String> notes(Result result) {
     History history = result.history();
+    List<String> causes =
+        result.judgement().outcomes().stream().map(outcome -> outcome.why().text()).toList();
     Stream<String> backwards =
         new Commits(history)
             .backwards()
             .limit(MOST_SHOWN)
-            .filter(
-                move ->
-                    result.judgement().outcomes().stream()
-                        .noneMatch(outcome -> outcome.why().text().startsWith(move)))
+            .filter(move -> causes.stream().noneMatch(cause -> cause.startsWith(move)))
             .map(move -> move + ".");
-    Stream<String> ofProcesses =
-        history.events().stream()
-            .flatMap(
-                event ->
-                    about(event, history).stream()
-                        .map(text -> Phrases.who(event.process()) + " " + text));
+    Stream<String> ofProcesses = history.events().stream().flatMap(event -> about(event, history));
     return Stream.of(backwards, history.setup().notices().stream(), folded(ofProcesses).stream())
         .flatMap(notes -> notes)
         .toList();
   }
 
-  private static List<String> about(Event event, History history) {
+  private static Stream<String> about(Event event, History history) {
     List<String> remarks = new ArrayList<>();
     if (event instanceof Hung hung) {
       remarks.add(
@@ -66,19 +58,15 @@ final class Remarks {
       remarks.add("had a commit fail with " + failed.exception() + ".");
     } else if (event instanceof Exit exit) {
       if (exit.linesNotShown() > 0) {
-        remarks.add(
-            "flooded its output with "
-                + Words.count(exit.linesNotShown(), "line")
-                + "; only a run's first 200 are shown.");
+        String lines = Words.count(exit.linesNotShown(), "line");
+        remarks.add("flooded its output with " + lines + "; only a run's first 200 are shown.");
       }
       if (Set.of(Death.EXITED, Death.OUT_OF_MEMORY, Death.KILLED_AT_STOP).contains(exit.death())) {
-        remarks.add(
-            Phrases.death(exit)
-                + "."
-                + (exit.output().isBlank() ? "" : "\nIts last output:\n" + exit.output()));
+        String output = exit.output().isBlank() ? "" : "\nIts last output:\n" + exit.output();
+        remarks.add(Phrases.death(exit) + "." + output);
       }
     }
-    return remarks;
+    return remarks.stream().map(text -> Phrases.who(event.process()) + " " + text);
   }
 
   /** Keeps the first of the remarks that differ only in their process or their later lines. */

@@ -46,16 +46,12 @@ final class Replay {
       } else if (event instanceof Commit) {
         replay.committed(commits.next());
       } else if (event instanceof Fired fired) {
-        replay.add(
-            event.time(),
-            event.process(),
-            history.setup().faults().get(fired.fault()).label().toUpperCase(Locale.ROOT));
-      } else if (event instanceof Start start
-          && (start.role() == Role.JOINING || start.role() == Role.REPLACEMENT)) {
-        replay.add(
-            event.time(),
-            event.process(),
-            start.role() == Role.JOINING ? "a member starts" : "restart");
+        String label = history.setup().faults().get(fired.fault()).label();
+        replay.add(event.time(), event.process(), label.toUpperCase(Locale.ROOT));
+      } else if (event instanceof Start start && start.role() == Role.JOINING) {
+        replay.add(event.time(), event.process(), "a member starts");
+      } else if (event instanceof Start start && start.role() == Role.REPLACEMENT) {
+        replay.add(event.time(), event.process(), "restart");
       } else if (event.equals(history.stop())) {
         replay.add(event.time(), history.ledger().processes().size(), "end of the run");
       }
@@ -74,12 +70,13 @@ final class Replay {
 
   private void committed(Commits.Traced commit) {
     flushBatches();
-    committed.compute(
-        commit.partition(), (partition, before) -> commit.offset() < 0 ? null : commit.offset());
-    add(
-        commit.time(),
-        commit.process(),
-        commit.offset() < 0 ? "commit deleted" : "commit: " + commit.how());
+    if (commit.offset() < 0) {
+      committed.remove(commit.partition());
+      add(commit.time(), commit.process(), "commit deleted");
+    } else {
+      committed.put(commit.partition(), commit.offset());
+      add(commit.time(), commit.process(), "commit: " + commit.how());
+    }
   }
 
   private void add(long time, int process, String step) {

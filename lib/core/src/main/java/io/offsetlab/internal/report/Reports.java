@@ -27,11 +27,8 @@ public final class Reports {
             .orElseGet(() -> Folders.cache("reports"));
     String stem =
         runName.toLowerCase(Locale.ROOT).replaceAll("[^a-z0-9]+", "-").replaceAll("^-|-$", "");
-    return folder.resolve(
-        stem.substring(0, Math.min(40, stem.length()))
-            + "-"
-            + UUID.randomUUID().toString().substring(0, 8)
-            + ".html");
+    String unique = UUID.randomUUID().toString().substring(0, 8);
+    return folder.resolve(stem.substring(0, Math.min(40, stem.length())) + "-" + unique + ".html");
   }
 
   /** An earlier file of that name is replaced only once the new one is whole. */
@@ -42,9 +39,8 @@ public final class Reports {
           target + " is a folder. Give a file's name, such as report.html.");
     }
     String page = Html.report(result);
-    Path draft =
-        Folders.create(requireNonNull(target.getParent()))
-            .resolve("." + UUID.randomUUID() + ".draft");
+    Path folder = Folders.create(requireNonNull(target.getParent()));
+    Path draft = folder.resolve("." + UUID.randomUUID() + ".draft");
     try {
       Files.write(draft, page.getBytes(UTF_8));
       return Files.move(draft, target, StandardCopyOption.REPLACE_EXISTING);

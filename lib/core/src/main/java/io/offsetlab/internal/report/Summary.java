@@ -39,10 +39,8 @@ public final class Summary {
     for (Fate fate : Fate.values()) {
       long count = judgement.records(fate).count();
       if (count > 0 && (consumer || fate != Fate.DUPLICATED)) {
-        parts.add(
-            (parts.isEmpty() ? Words.count(count, "record") : Words.number(count))
-                + " "
-                + Phrases.of(fate));
+        String number = parts.isEmpty() ? Words.count(count, "record") : Words.number(count);
+        parts.add(number + " " + Phrases.of(fate));
       }
     }
     if (judgement.verdict() == Verdict.UNAVAILABLE) {
@@ -69,12 +67,8 @@ public final class Summary {
 
   /** Such as "hand-off: LOST. 2,966 records lost, none duplicated." */
   public static String headline(Result result) {
-    return result.name()
-        + ": "
-        + result.judgement().verdict()
-        + ". "
-        + capital(outcome(result.history(), result.judgement()))
-        + ".";
+    String outcome = capital(outcome(result.history(), result.judgement()));
+    return "%s: %s. %s.".formatted(result.name(), result.judgement().verdict(), outcome);
   }
 
   /**
@@ -85,14 +79,10 @@ public final class Summary {
     List<Outcome> outcomes = result.judgement().outcomes();
     List<String> lines = new ArrayList<>(Remarks.thrown(history));
     lines.addAll(firings(history));
-    outcomes.stream()
-        .limit(findingsShown)
-        .forEach(outcome -> lines.add(describe(history, outcome)));
+    outcomes.stream().limit(findingsShown).forEach(each -> lines.add(describe(history, each)));
     if (outcomes.size() > findingsShown) {
-      lines.add(
-          "And "
-              + Words.count(outcomes.size() - findingsShown, "more finding")
-              + "; run.save(path) lists them all.");
+      String more = Words.count(outcomes.size() - findingsShown, "more finding");
+      lines.add("And " + more + "; run.save(path) lists them all.");
     }
     if (history.stored().isPresent()
         && history.of(Stop.class).findFirst().orElseThrow().ending() == Ending.UNAVAILABLE) {
@@ -122,13 +112,9 @@ public final class Summary {
               ? "partition 0: "
               : unit + (records.count() == 1 ? " " : "s ");
     }
-    return "%s: %s (%s%s). %s"
-        .formatted(
-            capital(Phrases.of(outcome.fate())),
-            Words.number(records.count()),
-            where,
-            records,
-            outcome.why().text());
+    String fate = capital(Phrases.of(outcome.fate()));
+    String count = Words.number(records.count());
+    return "%s: %s (%s%s). %s".formatted(fate, count, where, records, outcome.why().text());
   }
 
   /** The first firing of each fault. */
@@ -140,20 +126,14 @@ public final class Summary {
     boolean severalMembers = history.of(Start.class).anyMatch(start -> start.member() > 1);
     List<String> lines = new ArrayList<>();
     for (Firing firing : firings) {
-      String line =
-          capital(firing.fault().describe())
-              + (severalMembers ? ", in process " + firing.process() : "")
-              + ", at "
-              + Words.seconds(history.clock().applyAsDouble(firing.time()));
-      lines.add(
-          firing.offsets().isEmpty()
-              ? line + "."
-              : "%s: processed %s, committed %s, lag %s."
-                  .formatted(
-                      line,
-                      Words.number(counts.get(lines.size()).processed()),
-                      committed(firing.offsets()),
-                      Words.number(firing.lag())));
+      String who = severalMembers ? ", in process " + firing.process() : "";
+      String when = Words.seconds(history.clock().applyAsDouble(firing.time()));
+      String processed = Words.number(counts.get(lines.size()).processed());
+      String standing =
+          ": processed %s, committed %s, lag %s."
+              .formatted(processed, committed(firing.offsets()), Words.number(firing.lag()));
+      String what = capital(firing.fault().describe());
+      lines.add(what + who + ", at " + when + (firing.offsets().isEmpty() ? "." : standing));
     }
     return lines;
   }
@@ -166,9 +146,7 @@ public final class Summary {
     String shown =
         offsets.stream()
             .limit(8)
-            .map(
-                partition ->
-                    partition.committed() < 0 ? "none" : Long.toString(partition.committed()))
+            .map(each -> each.committed() < 0 ? "none" : Long.toString(each.committed()))
             .collect(joining(", "));
     return offsets.size() == 1 ? shown : "[" + shown + (offsets.size() > 8 ? ", ...]" : "]");
   }
@@ -177,18 +155,15 @@ public final class Summary {
   public static String method(History history) {
     List<String> sentences = new ArrayList<>();
     if (history.stored().isPresent()) {
+      String sent = Words.count(history.records(Phase.SENT).count(), "record");
+      String acked = Words.number(history.records(Phase.ACKED).count());
       sentences.add(
-          "Of %s sent, %s were acknowledged; the log was then read back."
-              .formatted(
-                  Words.count(history.records(Phase.SENT).count(), "record"),
-                  Words.number(history.records(Phase.ACKED).count())));
+          "Of %s sent, %s were acknowledged; the log was then read back.".formatted(sent, acked));
     }
     if (history.setup().hasConsumer()) {
-      sentences.add(
-          "Of %s, each counted as processed when %s."
-              .formatted(
-                  Words.count(history.ledger().owed().count(), "record"),
-                  history.setup().countedAsProcessed()));
+      String owed = Words.count(history.ledger().owed().count(), "record");
+      String when = history.setup().countedAsProcessed();
+      sentences.add("Of %s, each counted as processed when %s.".formatted(owed, when));
     }
     sentences.addAll(Remarks.shortcuts(history));
     return String.join(" ", sentences);
@@ -205,28 +180,20 @@ public final class Summary {
    * For each partition with lost records, the command that would have the group read them again.
    */
   public static List<String> rewindCommands(Result result) {
+    if (result.history().stored().isPresent()) {
+      return List.of();
+    }
     List<String> commands = new ArrayList<>();
-    for (PartitionOffsets offsets :
-        result.history().stored().isPresent()
-            ? List.<PartitionOffsets>of()
-            : result.history().finalOffsets()) {
+    RecordSet lost = result.judgement().records(Fate.LOST);
+    for (PartitionOffsets offsets : result.history().finalOffsets()) {
       GroupPartition at = offsets.partition();
-      result
-          .judgement()
-          .records(Fate.LOST)
-          .between(at, offsets.logStart(), offsets.logEnd())
-          .withoutEpochs()
-          .ranges()
-          .stream()
-          .limit(1)
-          .forEach(
-              lost ->
-                  commands.add(
-                      "kafka-consumer-groups --bootstrap-server \"$BROKERS\" --group %s --topic %s --reset-offsets --to-offset %s --execute"
-                          .formatted(
-                              Words.shellWord(at.group()),
-                              Words.shellWord(at.topic() + ":" + at.number()),
-                              lost.first())));
+      var ranges = lost.between(at, offsets.logStart(), offsets.logEnd()).withoutEpochs().ranges();
+      if (!ranges.isEmpty()) {
+        String topic = Words.shellWord(at.topic() + ":" + at.number());
+        commands.add(
+            "kafka-consumer-groups --bootstrap-server \"$BROKERS\" --group %s --topic %s --reset-offsets --to-offset %s --execute"
+                .formatted(Words.shellWord(at.group()), topic, ranges.get(0).first()));
+      }
     }
     return commands;
   }

@@ -12,8 +12,10 @@ import java.text.DecimalFormatSymbols;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
-import java.util.function.IntFunction;
+import java.util.function.Function;
+import java.util.function.IntToLongFunction;
 import java.util.function.LongToDoubleFunction;
+import java.util.function.ToLongFunction;
 import java.util.stream.DoubleStream;
 import java.util.stream.IntStream;
 import tech.tablesaw.api.DoubleColumn;
@@ -39,26 +41,23 @@ public final class Tables {
     for (Commits.Traced commit : all) {
       committed.append(commit.offset() < 0 ? null : Long.valueOf(commit.offset()));
       process.append(commit.process() == 0 ? null : Integer.valueOf(commit.process()));
-      sincePoll.append(
-          commit.lastPoll() == 0
-              ? null
-              : Long.valueOf((commit.time() - commit.lastPoll()) / 1_000_000));
+      long millis = (commit.time() - commit.lastPoll()) / 1_000_000;
+      sincePoll.append(commit.lastPoll() == 0 ? null : Long.valueOf(millis));
     }
     Table table =
         Table.create(
             "commits",
             seconds(all.stream().mapToDouble(commit -> clock.applyAsDouble(commit.time()))),
-            IntColumn.create(
-                "partition", all.stream().mapToInt(commit -> commit.partition().number())),
+            IntColumn.create("partition", all.stream().mapToInt(each -> each.partition().number())),
             committed,
             process,
-            StringColumn.create("by", all.stream().map(Commits.Traced::how)),
+            strings("by", all, Commits.Traced::how),
             sincePoll);
-    return !history.setup().hasSeveralReadings()
-        ? table
-        : table.addColumns(
-            StringColumn.create("topic", all.stream().map(commit -> commit.partition().topic())),
-            StringColumn.create("group", all.stream().map(commit -> commit.partition().group())));
+    if (history.setup().hasSeveralReadings()) {
+      table.addColumns(strings("topic", all, commit -> commit.partition().topic()));
+      table.addColumns(strings("group", all, commit -> commit.partition().group()));
+    }
+    return table;
   }
 
   /** The counts at each poll, commit, fault and restart. Polls in quick succession make one row. */
@@ -67,71 +66,57 @@ public final class Tables {
     List<RecordCounts> counts =
         history.countsAt(moments.stream().map(Replay.Moment::time).toList());
     LongToDoubleFunction clock = history.clock();
+    long missing = LongColumnType.missingValueIndicator();
     return Table.create(
         "replay",
         seconds(moments.stream().mapToDouble(moment -> clock.applyAsDouble(moment.time()))),
         IntColumn.create("process", moments.stream().mapToInt(Replay.Moment::process)),
-        StringColumn.create("step", moments.stream().map(Replay.Moment::step)),
-        LongColumn.create("fetched", counts.stream().mapToLong(RecordCounts::fetched)),
-        LongColumn.create("processed", counts.stream().mapToLong(RecordCounts::processed)),
-        LongColumn.create("queued", counts.stream().mapToLong(RecordCounts::queued)),
-        LongColumn.create("in progress", counts.stream().mapToLong(RecordCounts::inProgress)),
-        LongColumn.create(
-            "committed",
-            moments.stream()
-                .mapToLong(
-                    moment ->
-                        moment.committed() < 0
-                            ? LongColumnType.missingValueIndicator()
-                            : moment.committed())));
+        strings("step", moments, Replay.Moment::step),
+        longs("fetched", counts, RecordCounts::fetched),
+        longs("processed", counts, RecordCounts::processed),
+        longs("queued", counts, RecordCounts::queued),
+        longs("in progress", counts, RecordCounts::inProgress),
+        longs("committed", moments, each -> each.committed() < 0 ? missing : each.committed()));
   }
 
   /** One row a run, with a column for each fate that any of them met. */
   public static Table sideBySide(Column<?> names, List<Result> results) {
-    Table table =
-        Table.create(
-            "runs",
-            names,
-            StringColumn.create(
-                "verdict", results.stream().map(result -> result.judgement().verdict().name())));
-    if (results.stream().anyMatch(result -> result.history().stored().isPresent())) {
-      table.addColumns(
-          LongColumn.create(
-              "acknowledged",
-              results.stream().mapToLong(result -> result.history().records(Phase.ACKED).count())));
+    Table table = Table.create("runs", names);
+    table.addColumns(strings("verdict", results, result -> result.judgement().verdict()));
+    List<History> histories = results.stream().map(Result::history).toList();
+    if (histories.stream().anyMatch(history -> history.stored().isPresent())) {
+      table.addColumns(longs("acknowledged", histories, each -> each.records(Phase.ACKED).count()));
     }
-    boolean consumers = results.stream().anyMatch(result -> result.history().setup().hasConsumer());
+    boolean consumers = histories.stream().anyMatch(history -> history.setup().hasConsumer());
     List<Firing> firsts =
-        results.stream()
-            .flatMap(
-                result ->
-                    result.history().firings().stream()
-                        .filter(firing -> !firing.offsets().isEmpty())
-                        .limit(1))
+        histories.stream()
+            .map(history -> history.firings().stream())
+            .flatMap(firings -> firings.filter(firing -> !firing.offsets().isEmpty()).limit(1))
             .toList();
     if (firsts.size() == results.size()) {
-      IntFunction<RecordCounts> atFault =
-          i -> results.get(i).history().countsAt(List.of(firsts.get(i).time())).get(0);
+      IntToLongFunction processed =
+          i -> histories.get(i).countsAt(List.of(firsts.get(i).time())).get(0).processed();
       table.addColumns(
           LongColumn.create(
-              "processed at fault",
-              IntStream.range(0, results.size()).mapToLong(i -> atFault.apply(i).processed())),
-          StringColumn.create(
-              "committed at fault",
-              firsts.stream().map(firing -> Summary.committed(firing.offsets()))));
+              "processed at fault", IntStream.range(0, results.size()).mapToLong(processed)),
+          strings("committed at fault", firsts, firing -> Summary.committed(firing.offsets())));
     }
+    Fate repeated = consumers ? Fate.DUPLICATED : Fate.STORED_TWICE;
     for (Fate fate : Fate.values()) {
-      boolean always =
-          fate == Fate.LOST || fate == (consumers ? Fate.DUPLICATED : Fate.STORED_TWICE);
-      if (always
-          || ((consumers || fate != Fate.DUPLICATED)
-              && results.stream().anyMatch(result -> result.count(fate) > 0))) {
-        table.addColumns(
-            LongColumn.create(
-                Phrases.of(fate), results.stream().mapToLong(result -> result.count(fate))));
+      boolean met = results.stream().anyMatch(result -> result.count(fate) > 0);
+      if (fate == Fate.LOST || fate == repeated || (met && fate != Fate.DUPLICATED)) {
+        table.addColumns(longs(Phrases.of(fate), results, result -> result.count(fate)));
       }
     }
     return table;
+  }
+
+  public static <T> StringColumn strings(String name, List<T> rows, Function<T, ?> value) {
+    return StringColumn.create(name, rows.stream().map(value).map(Object::toString));
+  }
+
+  private static <T> LongColumn longs(String name, List<T> rows, ToLongFunction<T> value) {
+    return LongColumn.create(name, rows.stream().mapToLong(value));
   }
 
   /** A column of the user's own, shown to three figures or so. */

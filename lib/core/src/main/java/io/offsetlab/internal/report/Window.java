@@ -33,25 +33,20 @@ record Window(long low, long high, boolean cropped) {
 
   /** The judgement is null while the run goes on. */
   static Window of(History history, @Nullable Judgement judgement, GroupPartition partition) {
-    long reached =
-        Math.max(
-            1,
-            Stream.concat(
-                    history.of(Fetch.class, partition).map(Fetch::end),
-                    history.of(Commit.class, partition).map(Commit::offset))
-                .reduce(0L, Math::max));
+    Stream<Long> ends = history.of(Fetch.class, partition).map(Fetch::end);
+    Stream<Long> commits = history.of(Commit.class, partition).map(Commit::offset);
+    long reached = Stream.concat(ends, commits).reduce(1L, Math::max);
     long all = Math.max(reached, history.ledger().owed().end(partition));
+    List<RecordSet.Range> shaded =
+        judgement == null ? List.of() : OffsetChart.ranges(judgement, partition);
     boolean untouchedLane =
-        judgement != null
-            && history.finalOffsets().size() > 1
-            && OffsetChart.ranges(judgement, partition).isEmpty();
+        judgement != null && history.finalOffsets().size() > 1 && shaded.isEmpty();
     if (history.firings().isEmpty() || untouchedLane) {
       return new Window(0, judgement == null ? reached : all, false);
     }
     long lastFault = history.firings().get(history.firings().size() - 1).time();
-    long high =
-        RecordSet.of(history.of(Phase.DONE).filter(done -> done.time() <= lastFault))
-            .end(partition);
+    var doneByThen = history.of(Phase.DONE).filter(done -> done.time() <= lastFault);
+    long high = RecordSet.of(doneByThen).end(partition);
     long low = high;
     for (Firing firing : history.firings()) {
       for (PartitionOffsets offsets : firing.offsets()) {
@@ -62,16 +57,11 @@ record Window(long low, long high, boolean cropped) {
       }
     }
     // A queue that runs far ahead of the work would flatten everything else.
-    long fetched =
-        history
-            .of(Fetch.class, partition)
-            .filter(fetch -> fetch.time() <= lastFault)
-            .mapToLong(Fetch::end)
-            .max()
-            .orElse(0);
+    Stream<Fetch> fetches =
+        history.of(Fetch.class, partition).filter(fetch -> fetch.time() <= lastFault);
+    long fetched = fetches.mapToLong(Fetch::end).max().orElse(0);
     high = fetched <= high + Math.max(FETCHED_AHEAD, high - low) ? Math.max(high, fetched) : high;
-    for (RecordSet.Range range :
-        judgement == null ? List.<RecordSet.Range>of() : OffsetChart.ranges(judgement, partition)) {
+    for (RecordSet.Range range : shaded) {
       low = Math.min(low, range.first());
       high = Math.max(high, range.end());
     }
