@@ -52,7 +52,7 @@ final class Batch {
         long left =
             (System.nanoTime() - started) / runs.size() * (experiments.size() - runs.size());
         String progress =
-            "%d of %s, about %d s left"
+            "%s of %s, about %s s left"
                 .formatted(
                     runs.size(), Words.count(experiments.size(), unit), Math.round(left / 1e9));
         // Outside a notebook there is no line to update, so progress is printed.

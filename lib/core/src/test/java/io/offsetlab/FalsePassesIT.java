@@ -251,6 +251,17 @@ class FalsePassesIT {
   }
 
   @Test
+  void aHandlerWhoseSendIsRejectedAtOnceDoesNotPass() {
+    Program program =
+        depot("forward", folder.resolve("effects"))
+            .env("OTHER", "not a topic")
+            .handler(Depot.class.getName() + "$Forwarder#forward");
+    Run run = running(program, 2).run();
+    assertThat(run.uncertain()).as("%s", run).hasToString("0-1");
+    assertThat(run.toString()).contains("InvalidTopicException");
+  }
+
+  @Test
   void aHandlerThatLeavesASendUnansweredDoesNotPass() {
     String shipped = unique("shipped");
     Program program =

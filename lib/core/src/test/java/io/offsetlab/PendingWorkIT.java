@@ -4,24 +4,29 @@ import static io.offsetlab.Loops.assertFates;
 import static io.offsetlab.SmallRuns.assertVerdict;
 import static io.offsetlab.SmallRuns.loop;
 import static java.util.concurrent.TimeUnit.MILLISECONDS;
+import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import java.util.Queue;
 import java.util.Timer;
 import java.util.TimerTask;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.concurrent.Executor;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.ScheduledExecutorService;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.condition.JRE;
@@ -44,7 +49,8 @@ class PendingWorkIT {
     DELAYED_EXECUTOR,
     THREAD_ON_A_FUTURE,
     PERIODIC_FLUSHER,
-    FLUSHER_OF_A_STATIC_BUFFER;
+    FLUSHER_OF_A_STATIC_BUFFER,
+    BATCHER_THAT_LINGERS;
 
     Executor start() {
       return switch (this) {
@@ -59,6 +65,22 @@ class PendingWorkIT {
         case DELAYED_EXECUTOR -> CompletableFuture.delayedExecutor(DELAY_MILLIS, MILLISECONDS);
         case THREAD_ON_A_FUTURE -> task -> new Thread(() -> afterARemoteCall(task)).start();
         case PERIODIC_FLUSHER -> periodicFlusher();
+        case BATCHER_THAT_LINGERS -> {
+          BlockingQueue<Runnable> queue = new LinkedBlockingQueue<>();
+          Executors.newSingleThreadExecutor(PendingWorkIT::daemon)
+              .submit(
+                  () -> {
+                    List<Runnable> batch = new ArrayList<>();
+                    for (Runnable next = queue.take();
+                        next != null;
+                        next = queue.poll(DELAY_MILLIS, MILLISECONDS)) {
+                      batch.add(next);
+                    }
+                    batch.forEach(Runnable::run);
+                    return null;
+                  });
+          yield queue::add;
+        }
         case FLUSHER_OF_A_STATIC_BUFFER -> {
           Executors.newSingleThreadScheduledExecutor()
               .scheduleAtFixedRate(
@@ -159,6 +181,68 @@ class PendingWorkIT {
                 })
             .run();
     assertFates(run, "0-2", "none", "none");
+  }
+
+  @Test
+  void aFlushThatWaitsForManyTicksIsNoLoss() {
+    Run run =
+        loop(2)
+            .consumer(
+                (consumer, work) -> {
+                  Queue<ConsumerRecord<String, String>> buffer = new ConcurrentLinkedQueue<>();
+                  AtomicInteger age = new AtomicInteger();
+                  Ticker.FIXED_RATE.start(
+                      () -> {
+                        while (!buffer.isEmpty()
+                            && age.incrementAndGet() > DELAY_MILLIS / TICK_MILLIS) {
+                          work.process(buffer.remove());
+                        }
+                      });
+                  consumer.subscribe(List.of(work.topic()));
+                  while (work.running()) {
+                    consumer.poll(Loops.POLL).forEach(buffer::add);
+                    consumer.commitSync();
+                  }
+                })
+            .run();
+    assertVerdict(run, Verdict.CLEAN);
+  }
+
+  @ParameterizedTest
+  @EnumSource(names = {"SCHEDULED_EXECUTOR", "TIMER", "DELAYED_EXECUTOR"})
+  void aRepeatThatIsScheduledIsWaitedFor(Delay delay) {
+    Run run =
+        loop(1)
+            .consumer(
+                (consumer, work) -> {
+                  Executor later = delay.start();
+                  handOff(
+                      consumer,
+                      work,
+                      task -> {
+                        task.run();
+                        later.execute(task);
+                      });
+                })
+            .run();
+    assertFates(run, "none", "0", "none");
+  }
+
+  @Test
+  @EnabledForJreRange(min = JRE.JAVA_21)
+  void aDroppedRecordIsLostBesideAVirtualTicker() {
+    Run run =
+        loop(1)
+            .consumer(
+                (consumer, work) -> {
+                  Thread.class
+                      .getMethod("startVirtualThread", Runnable.class)
+                      .invoke(null, (Runnable) () -> tickForEver(() -> {}));
+                  handOff(consumer, work, task -> {});
+                })
+            .run();
+    assertFates(run, "0", "none", "none");
+    assertThat(run.toString()).doesNotContain("threw");
   }
 
   /** Gives each record's processing to {@code executor}, and commits without waiting. */

@@ -4,6 +4,7 @@ import com.google.gson.GsonBuilder;
 import io.offsetlab.Experiment;
 import io.offsetlab.Fault;
 import io.offsetlab.Lab;
+import io.offsetlab.internal.subject.Launcher;
 import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.support.Jvm;
 import java.io.File;
@@ -18,7 +19,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Stream;
-import io.offsetlab.internal.subject.Launcher;
 
 /**
  * Turns a finished Maven build into a working lab under .lab: jars, classpath, kernel and start-up

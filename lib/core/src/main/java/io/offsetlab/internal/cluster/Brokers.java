@@ -199,7 +199,7 @@ public final class Brokers {
   /** Waits until every partition of a topic meets a condition, and returns them. */
   public List<Replicas> awaitReplicas(String condition, String topic, Predicate<Replicas> holds) {
     if (!anyRunning()) {
-      String problem = "No broker is running, so there is none to ask about " + condition;
+      String problem = "No broker is running, so the lab cannot wait for " + condition;
       throw new LabException(problem + ". Resume or restart one first.");
     }
     return await(condition, admin -> describe(admin, topic), all -> all.stream().allMatch(holds));

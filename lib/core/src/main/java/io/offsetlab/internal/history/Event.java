@@ -94,8 +94,12 @@ public sealed interface Event {
   /** A call of poll() began. Quick empty polls in a row are thinned out. */
   record Poll(long time, int process, int client) implements OfClient {}
 
-  /** A consumer is polling and getting nothing, or with {@code threw} an exception. */
-  record Idle(long time, int process, int client, boolean threw) implements OfClient, Measurement {}
+  /**
+   * A consumer is polling and getting nothing, or with {@code threw} an exception. {@code
+   * scheduled} says that a one-off task of its process can reach a record.
+   */
+  record Idle(long time, int process, int client, boolean threw, boolean scheduled)
+      implements OfClient, Measurement {}
 
   /** A poll returned the records from offset up to, not including, end. */
   record Fetch(long time, int process, int client, Log log, long offset, long end)

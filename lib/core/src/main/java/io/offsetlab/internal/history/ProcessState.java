@@ -6,6 +6,7 @@ import io.offsetlab.internal.history.Event.Exit;
 import io.offsetlab.internal.history.Event.Fetch;
 import io.offsetlab.internal.history.Event.Fired;
 import io.offsetlab.internal.history.Event.Handling;
+import io.offsetlab.internal.history.Event.Idle;
 import io.offsetlab.internal.history.Event.NotPolling;
 import io.offsetlab.internal.history.Event.OfClient;
 import io.offsetlab.internal.history.Event.Phase;
@@ -61,6 +62,7 @@ public final class ProcessState {
   private final Counts fetches = new Counts();
   private final Counts endings = new Counts();
   private final Set<GroupPartition> everOwned = new HashSet<>();
+  private boolean scheduled;
   private long lastClearSample;
   private long clearSampleBefore;
 
@@ -82,7 +84,8 @@ public final class ProcessState {
 
   /** How many records it was given and has not finished with. */
   public long held() {
-    return queued.count() + begun.count() + failed.count() + openEffects.size();
+    long unfinished = queued.count() + begun.count() + failed.count() + openEffects.size();
+    return Math.max(unfinished, scheduled ? 1 : 0);
   }
 
   /** Takes two samples in a row, as one may miss a task on its way from a queue to a thread. */
@@ -104,6 +107,7 @@ public final class ProcessState {
               && client.lastFetch == 0
               && client.positions.getOrDefault(position.partition(), -1L) < 0;
       client.take(ofClient);
+      scheduled = event instanceof Idle idle ? idle.scheduled() : scheduled;
       if (event instanceof Fetch fetch) {
         fetched.add(fetch.range());
         queued.add(fetch.range());

@@ -1,6 +1,7 @@
 package io.offsetlab.internal.plan;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -28,6 +29,8 @@ public final class Secrets {
   public Secrets(List<? extends Map<String, ?>> configs) {
     configs.forEach(config -> config.forEach(this::note));
     values.removeIf(value -> value.length() < SHORTEST);
+    // One secret may begin with another.
+    values.sort(Comparator.comparingInt(String::length).reversed());
   }
 
   private void note(String key, Object value) {

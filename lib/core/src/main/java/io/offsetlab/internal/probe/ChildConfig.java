@@ -22,6 +22,7 @@ public record ChildConfig(
     Names names,
     Map<String, String> connection,
     Duration workTime,
+    boolean judgedBySink,
     List<FaultSpec> faults,
     Task task)
     implements Serializable {
@@ -61,5 +62,5 @@ public record ChildConfig(
   public record WarmUp() implements Task {}
 
   /** Watches a program, whose handlers are given as class#method. */
-  public record Watch(List<String> handlers, boolean judgedBySink, String folder) implements Task {}
+  public record Watch(List<String> handlers, String folder) implements Task {}
 }

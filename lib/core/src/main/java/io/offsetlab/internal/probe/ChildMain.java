@@ -30,6 +30,10 @@ public final class ChildMain {
   private final Recorder recorder;
   private final ChildConfig config;
   private final PendingWork work;
+
+  /** With a sink, the keys and values that effects were given, which may be waiting in a buffer. */
+  private final WeakIdentityMap<Boolean> parts = new WeakIdentityMap<>();
+
   private final CountDownLatch finished = new CountDownLatch(1);
   private volatile @Nullable ObservedConsumer consumer;
   private volatile int status;
@@ -37,7 +41,11 @@ public final class ChildMain {
   private ChildMain(ChildConfig config) {
     this.config = config;
     this.recorder = new Recorder(config);
-    this.work = new PendingWork(recorder, Stacks::isUserClass, ConsumerRecord.class::isInstance);
+    this.work =
+        new PendingWork(
+            recorder,
+            Stacks::isUserClass,
+            object -> object instanceof ConsumerRecord || parts.get(object) != null);
   }
 
   public static void main(String[] args) throws InterruptedException {
@@ -55,7 +63,9 @@ public final class ChildMain {
     try (ObservedConsumer opened =
         open(Map.of("enable.auto.commit", false, "fetch.max.wait.ms", 1))) {
       opened.assign(List.of(new TopicPartition(config.names().topic(), 0)));
-      opened.poll(WARM_UP_LIMIT).forEach(new LoopWork(recorder, Map.of(), opened.watch())::process);
+      opened
+          .poll(WARM_UP_LIMIT)
+          .forEach(new LoopWork(recorder, Map.of(), opened.watch(), parts)::process);
     } catch (KafkaException ignored) {
       // Warming up only saves time. If Kafka is unwell, the real task will say how.
     }
@@ -121,7 +131,7 @@ public final class ChildMain {
       Sampler.start(recorder, List.of(opened.watch()), work);
       try {
         ((ConsumerLoop) cargo.loop())
-            .run(opened, new LoopWork(recorder, cargo.producerConfig(), opened.watch()));
+            .run(opened, new LoopWork(recorder, cargo.producerConfig(), opened.watch(), parts));
       } finally {
         consumer = null;
       }

@@ -69,6 +69,8 @@ final class ConsumerWatch {
   private @Nullable Thread poller;
   private long pollStart;
   private long lastIdle;
+  private long activityChecked;
+  private boolean scheduled;
   private long lastPollJournalled;
 
   ConsumerWatch(
@@ -272,8 +274,12 @@ final class ConsumerWatch {
 
   private void idle(boolean threw) {
     if (!threw || Event.now() - lastIdle > THINNING_NANOS) {
+      if (scheduled || activityChecked != recorder.activity()) {
+        activityChecked = recorder.activity();
+        scheduled = work.hasRecordScheduled();
+      }
       lastIdle = Event.now();
-      recorder.write(time -> new Idle(time, process, client, threw));
+      recorder.write(time -> new Idle(time, process, client, threw, scheduled));
     }
   }
 

@@ -125,8 +125,7 @@ final class HandlerCalls {
         result instanceof CompletionStage<?> stage
             ? stage.toCompletableFuture()
             : result instanceof Future<?> future ? future : DONE;
-    // What was answered before the handler returned, it had the chance to act on.
-    call.sends.removeIf(Future::isDone);
+    call.sends.removeIf(recorder.unconfirmed::hasSucceeded);
     if (!(result instanceof Future || result instanceof CompletionStage) && call.sends.isEmpty()) {
       return true;
     }

@@ -11,7 +11,9 @@ import io.offsetlab.internal.history.Log;
 import io.offsetlab.internal.history.RecordId;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Properties;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.common.errors.InterruptException;
 import org.jspecify.annotations.Nullable;
@@ -22,8 +24,14 @@ final class LoopWork implements Work {
   private final ChildConfig config;
   private final Map<String, Object> producerConfig;
   private final ConsumerWatch watch;
+  private final WeakIdentityMap<Boolean> parts;
 
-  LoopWork(Recorder recorder, Map<String, Object> producerConfig, ConsumerWatch watch) {
+  LoopWork(
+      Recorder recorder,
+      Map<String, Object> producerConfig,
+      ConsumerWatch watch,
+      WeakIdentityMap<Boolean> parts) {
+    this.parts = parts;
     this.recorder = recorder;
     this.config = recorder.config;
     this.producerConfig = producerConfig;
@@ -125,6 +133,11 @@ final class LoopWork implements Work {
                   "The loop processed a record without polling the consumer that it was given. The"
                       + " lab cannot watch a consumer of the loop's own; run such code as a"
                       + " program."));
+    }
+    if (config.judgedBySink()) {
+      Stream.of(record.key(), record.value())
+          .filter(Objects::nonNull)
+          .forEach(part -> parts.merge(part, true, Boolean::logicalOr));
     }
     if (config.names().judges(partition) && record.partition() >= 0 && record.offset() >= 0) {
       return new RecordId(new Log(partition, record.leaderEpoch().orElse(-1)), record.offset());

@@ -1,40 +1,42 @@
 package io.offsetlab.internal.probe;
 
+import static java.util.Objects.requireNonNull;
+
+import io.offsetlab.Work;
 import java.time.Duration;
+import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.OptionalLong;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
-import java.util.concurrent.ForkJoinPool;
-import java.util.concurrent.RunnableScheduledFuture;
-import java.util.concurrent.ThreadPoolExecutor;
-import java.util.concurrent.TimeUnit;
+import java.util.function.BooleanSupplier;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 
 /**
  * Tells whether a process may still do something with a record: a thread is at work in the user's
- * code, or an executor or timer holds a one-off task. What only ticks is pending if it can reach a
- * record, as a periodic flush can, and then only until it has ticked once to no effect.
+ * code, or an executor or timer holds a one-off task. What only ticks is pending if it can reach an
+ * unfinished record, as a periodic flush can: until it has ticked once to no effect, or for as long
+ * as it can reach a loop's Work too.
  */
 final class PendingWork {
   private static final Pattern IN_EFFECT = Pattern.compile("probe\\.(LoopWork|HandlerCalls)\\.");
-  private static final Pattern IN_POOL = Pattern.compile("ThreadPoolExecutor\\.runWorker");
+
   private static final Pattern ON_QUEUE =
       Pattern.compile("^java\\.util\\.concurrent\\.[\\w$]*(Queue|Deque)\\.(take|poll)");
   private static final Pattern ON_SOCKETS =
       Pattern.compile("^sun\\.nio\\.ch\\.\\w*Selector|\\.accept0?$");
 
+  private static final Pattern ON_PERMIT = Pattern.compile("Semaphore\\.acquire");
+
   /** A task due later than this, such as the expiry of a pooled connection, counts as a tick. */
   private static final long FAR_MILLIS = Duration.ofMinutes(10).toMillis();
 
-  private static final int OBJECTS_TO_A_POOL = 100;
   private static final int OBJECTS_TO_A_RECORD = 20_000;
 
   private final Recorder recorder;
@@ -119,71 +121,64 @@ final class PendingWork {
   /** A pool's task may be a library's, which will call the user's code when it has its answer. */
   private boolean isUsers(StackTraceElement[] stack) {
     Predicate<String> counts =
-        Stacks.has(stack, IN_POOL) && !Stacks.has(stack, ON_SOCKETS)
+        Stacks.has(stack, QueuedTask.IN_POOL) && !Stacks.has(stack, ON_SOCKETS)
             ? Stacks::isUserClass
             : isUserClass;
     return Stream.of(stack).anyMatch(frame -> counts.test(frame.getClassName()));
   }
 
+  /** True if a one-off task can reach a record, even one that is finished: it may repeat it. */
+  boolean hasRecordScheduled() {
+    return Thread.getAllStackTraces().entrySet().stream()
+        .flatMap(each -> QueuedTask.of(each.getKey(), each.getValue()))
+        .anyMatch(
+            queued ->
+                queued.task().equals(QueuedTask.UNSEEN)
+                    || (queued.once() && reaches(queued.task(), isRecord)));
+  }
+
   private boolean isWaitingToWork(Thread thread, StackTraceElement[] stack) {
-    if (thread.getState() == Thread.State.TIMED_WAITING
-        && isUsers(stack)
-        && hasYetToTick(thread, Reflect.waits(thread))) {
-      return true;
+    boolean pending = false;
+    if (thread.getState() == Thread.State.TIMED_WAITING && isUsers(stack)) {
+      // A worker that waits for a batch to fill has that batch in a variable, out of sight.
+      boolean lingers = !idlePlaces.contains(List.of(thread, List.of(stack)));
+      pending = hasYetToTick(thread, Reflect.waits(thread), () -> lingers || holdsRecord(thread));
+    } else if (Stacks.has(stack, ON_PERMIT) && isUsers(stack)) {
+      pending = holdsRecord(thread);
     }
-    String type = thread.getClass().getSimpleName();
-    if (type.equals("TimerThread")) {
-      Object[] heap = (Object[]) Reflect.required(Reflect.required(thread, "queue"), "queue");
-      return Stream.of(heap.clone())
-              .filter(Objects::nonNull)
-              .filter(this::isTimerTaskPending)
-              .count()
-          > 0;
+    for (QueuedTask queued : QueuedTask.of(thread, stack).toList()) {
+      Object task = queued.task();
+      pending |=
+          (queued.once() && queued.dueInMillis() < FAR_MILLIS)
+              || hasYetToTick(task, queued.tick(), () -> holdsRecord(task))
+              || (requireNonNull(ticks.get(task)).isPresent()
+                  && holdsRecord(task)
+                  && canProcess(task));
     }
-    if (type.equals("DelayScheduler")) {
-      // From JDK 25, delayed futures wait here. So do sleeping virtual threads, in a pool of their
-      // own.
-      ForkJoinPool pool = (ForkJoinPool) Reflect.required(thread, "pool");
-      return !pool.getFactory().getClass().getName().contains("VirtualThread")
-          && (Long) Reflect.call(pool, "getDelayedTaskCount") > 0;
-    }
-    return Stacks.has(stack, IN_POOL)
-        && Reflect.reachable(
-                    thread, ThreadPoolExecutor.class::isInstance, name -> false, OBJECTS_TO_A_POOL)
-                .stream()
-                .flatMap(pool -> Stream.of(((ThreadPoolExecutor) pool).getQueue().toArray()))
-                .filter(this::isQueuedTaskPending)
-                .count()
-            > 0;
-  }
-
-  private boolean isTimerTaskPending(Object task) {
-    long due = (Long) Reflect.required(task, "nextExecutionTime");
-    boolean scheduled = Reflect.required(task, "state").equals(1);
-    boolean once = Reflect.required(task, "period").equals(0L);
-    return scheduled
-        && ((once && due - System.currentTimeMillis() < FAR_MILLIS) || hasYetToTick(task, due));
-  }
-
-  private boolean isQueuedTaskPending(Object task) {
-    if (!(task instanceof RunnableScheduledFuture<?> scheduled)) {
-      return true;
-    }
-    boolean soon =
-        !scheduled.isPeriodic() && scheduled.getDelay(TimeUnit.MILLISECONDS) < FAR_MILLIS;
-    return !scheduled.isDone()
-        && (soon || hasYetToTick(task, (Long) Reflect.field(task, "time").orElse(0L)));
+    return pending;
   }
 
   /** Takes any number that changes with each tick. */
-  private boolean hasYetToTick(Object ticker, long tick) {
+  private boolean hasYetToTick(Object ticker, long tick, BooleanSupplier matters) {
+    OptionalLong now = OptionalLong.of(tick);
     return ticks
-        .computeIfAbsent(
-            ticker,
-            first ->
-                Reflect.reachable(ticker, isRecord, isUserClass, OBJECTS_TO_A_RECORD).isPresent()
-                    ? OptionalLong.of(tick)
-                    : OptionalLong.empty())
-        .equals(OptionalLong.of(tick));
+        .computeIfAbsent(ticker, first -> matters.getAsBoolean() ? now : OptionalLong.empty())
+        .equals(now);
+  }
+
+  private boolean holdsRecord(Object holder) {
+    return reaches(holder, object -> isRecord.test(object) && !recorder.isFinished(object));
+  }
+
+  private boolean reaches(Object root, Predicate<Object> wanted) {
+    return Reflect.reachable(root, wanted, isUserClass, any -> true, OBJECTS_TO_A_RECORD)
+        .isPresent();
+  }
+
+  /** Not by way of a collection: what counts a buffer of tasks does not run them. */
+  private boolean canProcess(Object task) {
+    Predicate<Object> enters = object -> !(object instanceof Collection || object instanceof Map);
+    return Reflect.reachable(task, Work.class::isInstance, isUserClass, enters, OBJECTS_TO_A_RECORD)
+        .isPresent();
   }
 }

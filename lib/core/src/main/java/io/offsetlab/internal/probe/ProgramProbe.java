@@ -48,7 +48,7 @@ public final class ProgramProbe implements Probe {
     task = (ChildConfig.Watch) config.task();
     recorder = new Recorder(config);
     redirection = new Redirection(config, task.folder());
-    calls = new HandlerCalls(recorder, tracer, task.judgedBySink());
+    calls = new HandlerCalls(recorder, tracer, config.judgedBySink());
     // A framework's threads are forever busy on sockets, so only the handlers' neighbours count as
     // the user's.
     List<String> homes =

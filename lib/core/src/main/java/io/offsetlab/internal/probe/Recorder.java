@@ -1,15 +1,18 @@
 package io.offsetlab.internal.probe;
 
+import io.offsetlab.internal.history.Counts;
 import io.offsetlab.internal.history.Event;
 import io.offsetlab.internal.history.Event.Evidence;
 import io.offsetlab.internal.history.Event.Fetch;
 import io.offsetlab.internal.history.Event.Fired;
 import io.offsetlab.internal.history.Event.Handling;
 import io.offsetlab.internal.history.Event.Phase;
+import io.offsetlab.internal.history.Event.Refused;
 import io.offsetlab.internal.history.Event.Threw;
 import io.offsetlab.internal.history.Event.Unjudged;
 import io.offsetlab.internal.history.Event.Untraced;
 import io.offsetlab.internal.history.GroupPartition;
+import io.offsetlab.internal.history.Log;
 import io.offsetlab.internal.history.Reading;
 import io.offsetlab.internal.history.RecordId;
 import io.offsetlab.internal.journal.JournalWriter;
@@ -52,6 +55,7 @@ final class Recorder {
   private final FaultSpec[] faults;
   private final JournalWriter journal;
   private final Set<Object> said = new HashSet<>();
+  private final Counts finished = new Counts();
 
   /** Faults that are due, but can only happen inside the next call of process(). */
   private final Deque<Integer> deferred = new ArrayDeque<>();
@@ -88,6 +92,19 @@ final class Recorder {
     return unfinished > 0;
   }
 
+  /** True for a ConsumerRecord that needs nothing more. With a sink, only that can tell. */
+  synchronized boolean isFinished(Object record) {
+    if (config.judgedBySink()
+        || config.names().groups().size() > 1
+        || !record.getClass().getName().endsWith(".ConsumerRecord")) {
+      return false;
+    }
+    Log log =
+        new Log(
+            ConsumerWatch.partitionOf(record, config.names().group()), ConsumerWatch.epoch(record));
+    return ConsumerWatch.offset(record) >= 0 && finished.get(log, ConsumerWatch.offset(record)) > 0;
+  }
+
   /** Journals an event, at a time that is later than every earlier one's. */
   synchronized void write(java.util.function.LongFunction<Event> atTime) {
     lastTime = Math.max(Event.now(), lastTime + 1);
@@ -101,8 +118,10 @@ final class Recorder {
     }
     if (event instanceof Handling handling) {
       activity = lastTime;
-      unfinished =
-          unfinished - (handling.phase() == Phase.DONE || handling.phase() == Phase.SKIP ? 1 : 0);
+      if (handling.phase() == Phase.DONE || handling.phase() == Phase.SKIP) {
+        unfinished = unfinished - 1;
+        finished.increment(handling.log(), handling.offset());
+      }
     } else if (event instanceof Fetch fetch) {
       activity = lastTime;
       unfinished = unfinished + fetch.end() - fetch.offset();
@@ -143,6 +162,11 @@ final class Recorder {
   void watchUncaught() {
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) -> {
+          if (thread.getName().startsWith(Lifeline.THREAD_PREFIX)) {
+            write(
+                time ->
+                    new Refused(time, process, "The lab failed to watch its subject: " + failure));
+          }
           threw(failure);
           failure.printStackTrace(System.err);
         });

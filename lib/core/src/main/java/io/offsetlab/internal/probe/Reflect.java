@@ -109,7 +109,11 @@ final class Reflect {
    * static fields of the user's classes too, and of those that enclose them.
    */
   static Optional<Object> reachable(
-      Object root, Predicate<Object> wanted, Predicate<String> isUserClass, int limit) {
+      Object root,
+      Predicate<Object> wanted,
+      Predicate<String> isUserClass,
+      Predicate<Object> enters,
+      int limit) {
     Set<Object> seen = Collections.newSetFromMap(new IdentityHashMap<>());
     Deque<Object> next = new ArrayDeque<>(List.of(root));
     while (!next.isEmpty() && seen.size() < limit) {
@@ -117,7 +121,9 @@ final class Reflect {
       if (wanted.test(object)) {
         return Optional.of(object);
       }
-      if (seen.add(object) && !NOT_ENTERED.matcher(object.getClass().getName()).matches()) {
+      if (seen.add(object)
+          && enters.test(object)
+          && !NOT_ENTERED.matcher(object.getClass().getName()).matches()) {
         referredToBy(object, isUserClass.test(object.getClass().getName()))
             .filter(
                 each -> each != null && !(each instanceof Thread || each instanceof ClassLoader))

@@ -30,6 +30,10 @@ final class UnconfirmedEffects {
     calls.add(new Call(records, result, sends));
   }
 
+  boolean hasSucceeded(Future<?> send) {
+    return send.isDone() && failureOf(send).isEmpty();
+  }
+
   boolean isEmpty() {
     return calls.isEmpty();
   }

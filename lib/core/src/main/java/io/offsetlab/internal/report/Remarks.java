@@ -1,15 +1,20 @@
 package io.offsetlab.internal.report;
 
+import io.offsetlab.Fate;
 import io.offsetlab.internal.history.ClientState;
 import io.offsetlab.internal.history.Event;
+import io.offsetlab.internal.history.Event.Change;
 import io.offsetlab.internal.history.Event.CommitFailed;
 import io.offsetlab.internal.history.Event.Death;
 import io.offsetlab.internal.history.Event.Exit;
 import io.offsetlab.internal.history.Event.Hung;
 import io.offsetlab.internal.history.Event.Removal;
 import io.offsetlab.internal.history.Event.Start;
+import io.offsetlab.internal.history.Event.Stop;
 import io.offsetlab.internal.history.Event.Threw;
 import io.offsetlab.internal.history.History;
+import io.offsetlab.internal.history.ProcessState;
+import io.offsetlab.internal.history.RecordSet;
 import io.offsetlab.internal.support.Words;
 import io.offsetlab.internal.verdict.Commits;
 import io.offsetlab.internal.verdict.Phrases;
@@ -17,6 +22,7 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.TreeSet;
 import java.util.stream.Stream;
 
 /** What a reader should know of a run besides its findings and doubts. */
@@ -67,6 +73,36 @@ final class Remarks {
       }
     }
     return remarks.stream().map(text -> Phrases.who(event.process()) + " " + text);
+  }
+
+  /** What stood in the way when the lab stopped the run, or may have been about to change. */
+  static List<String> atTheStop(Result result) {
+    History history = result.history();
+    Stop stop = history.stop();
+    Set<Integer> down = new TreeSet<>();
+    for (Change change :
+        history.of(Change.class).filter(each -> each.time() < stop.time()).toList()) {
+      switch (change.what()) {
+        case BROKER_KILLED, BROKER_PAUSED -> down.add(change.number());
+        case BROKER_RESUMED, BROKER_RESTARTED -> down.remove(change.number());
+        default -> {}
+      }
+    }
+    List<String> remarks = new ArrayList<>();
+    if (stop.ending().isByClock() && history.setup().hasConsumer()) {
+      down.forEach(id -> remarks.add("Broker " + id + " was down when the run ended."));
+    }
+    RecordSet lost = result.judgement().records(Fate.LOST);
+    for (ProcessState process : history.ledger().processes()) {
+      boolean survived = process.exit != null && process.exit.time() > stop.time();
+      if (survived && !history.ledger().givenTo(process).intersect(lost).isEmpty()) {
+        String text =
+            " had been given lost records, and no work on them was seen. If it only waits, raise"
+                + " .quietTime(...).";
+        remarks.add(Phrases.who(process.number()) + text);
+      }
+    }
+    return remarks;
   }
 
   /** Keeps the first of the remarks that differ only in their process or their later lines. */

@@ -94,6 +94,7 @@ public final class Summary {
         .map(doubt -> doubt.outcome().why().text())
         .distinct()
         .forEach(lines::add);
+    lines.addAll(Remarks.atTheStop(result));
     lines.addAll(Remarks.notes(result));
     return lines;
   }

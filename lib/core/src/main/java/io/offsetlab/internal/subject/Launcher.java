@@ -115,6 +115,7 @@ public final class Launcher implements AutoCloseable {
             new ChildConfig.Names(name, name, List.of(), warmUpTopic),
             new HashMap<>(cluster.backend().connection()),
             Duration.ZERO,
+            false,
             List.of(),
             new ChildConfig.WarmUp()));
   }

@@ -87,6 +87,7 @@ public final class Processes implements AutoCloseable {
             names,
             connection,
             workTime,
+            run.plan.sink != null,
             run.plan.faults.stream().map(PlannedFault::spec).toList(),
             subject.task()));
     inbox.start("process-" + number, process::follow);

@@ -21,7 +21,7 @@ import java.util.function.UnaryOperator;
 public record ProgramSubject(ProgramSpec program, RunTopics run, Path folder) implements Subject {
   @Override
   public ChildConfig.Task task() {
-    return new ChildConfig.Watch(program.handlers(), run.plan.sink != null, folder.toString());
+    return new ChildConfig.Watch(program.handlers(), folder.toString());
   }
 
   @Override

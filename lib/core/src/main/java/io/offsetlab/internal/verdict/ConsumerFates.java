@@ -79,7 +79,7 @@ final class ConsumerFates {
       }
       if (!history.setup().hasSink()) {
         String text =
-            "Their effect began in process %s, was never seen to end, and never ran again.";
+            "Their effect began in process %s, was never seen to succeed, and never ran again.";
         Why why = new Why(Cause.CUT_OFF, number, text.formatted(number));
         outcomes.add(Fate.UNCERTAIN, missing.intersect(ledger.openIn(process)), why);
       }
@@ -124,7 +124,11 @@ final class ConsumerFates {
       return Why.of(
           Cause.NO_OWNER, still + "partition " + partition.number() + " has no owner" + hint);
     }
-    return Why.of(Cause.NO_PROGRESS, still + "the consumer polls on without any progress.");
+    return Why.of(
+        Cause.NO_PROGRESS,
+        still
+            + "the consumer polls on without any progress; if it only waits, raise"
+            + " .quietTime(...).");
   }
 
   private void addSkipped() {

@@ -141,6 +141,12 @@ final class Doubts {
           ownGroup
               ? "records(\"" + reading.topic() + "\", ...)"
               : "alsoGroup(\"" + reading.group() + "\")";
+      // Kafka Streams passes its own input through such a topic, and a sink sees what comes of it.
+      boolean passedOn = reading.topic().endsWith("-repartition");
+      step = passedOn ? "sink(...)" : step;
+      if (passedOn && setup.hasSink()) {
+        continue;
+      }
       String text = "Process %s also read %s, which was not judged. To judge it, add .%s.";
       Why why =
           new Why(Cause.NOT_JUDGED, seen.process(), text.formatted(seen.process(), reading, step));
@@ -167,9 +173,19 @@ final class Doubts {
 
   private void aboutEffects() {
     RecordSet processed = ledger.processed();
-    if (processed.isEmpty()) {
+    if (processed.isEmpty() && history.of(Abandoned.class).findAny().isEmpty()) {
       String counts = "One counts as processed when " + setup.countedAsProcessed() + ".";
       add(Cause.NOT_EXERCISED, 0, "No record at all was processed. " + counts);
+    }
+    for (ProcessState process : ledger.processes()) {
+      if (process.exit != null && process.exit.death() == Death.KILLED_AT_STOP) {
+        String text = Phrases.who(process.number()) + " was killed at the end while still at work.";
+        add(
+            Touches.DUPLICATES,
+            setup.first(),
+            RecordSet.EMPTY,
+            new Why(Cause.CUT_OFF, process.number(), text));
+      }
     }
     RecordSet aborted = history.records(Phase.DONE).minus(ledger.asRead(ledger.survey().written()));
     String text =

@@ -134,7 +134,8 @@ class EndRuleTest {
   void aConsumerThatCannotReachKafkaIsNotStuck() {
     Story story = new Story(1, 10).add(at -> new Change(at, Alteration.BROKER_KILLED, 1));
     story.time += 61_000_000_000L;
-    assertThat(after(story.add(at -> new Idle(at, 1, 0, false)), 0)).isEqualTo(Ending.UNAVAILABLE);
+    assertThat(after(story.add(at -> new Idle(at, 1, 0, false, false)), 0))
+        .isEqualTo(Ending.UNAVAILABLE);
     assertThat(Judge.judge(story.end(Ending.UNAVAILABLE)).records(Fate.STUCK)).hasToString("none");
   }
 }

@@ -149,7 +149,7 @@ public final class Story {
   public Story poll(double seconds, boolean workIsPending, String... strangers) {
     for (long end = time + (long) (seconds * 1e9); time < end; time += 200_000_000L) {
       survey(strangers)
-          .add(at -> new Idle(at, process, 0, false))
+          .add(at -> new Idle(at, process, 0, false, false))
           .add(at -> new Workers(at, process, workIsPending));
     }
     return this;
