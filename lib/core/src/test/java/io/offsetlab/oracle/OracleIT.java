@@ -14,13 +14,16 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.TreeMap;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.Callable;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.concurrent.Future;
+import java.util.concurrent.LinkedBlockingQueue;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Function;
 import java.util.stream.LongStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -29,13 +32,14 @@ import org.junit.jupiter.api.io.TempDir;
  *
  * <p>By default it runs a short fixed set. {@code -Doracle.runs=300} runs that many seeds from
  * {@code -Doracle.first} (1 by default) on, {@code -Doracle.seeds=7,42} runs just those, and {@code
- * -Doracle.busy=8} keeps that many busy processes beside them.
+ * -Doracle.busy=8} keeps that many busy processes beside them. {@code -Doracle.labs=6} shares the
+ * runs among that many labs, as on one lab they take turns.
  */
 class OracleIT {
   static final List<Long> SHORT_SET =
       List.of(14L, 18L, 27L, 30L, 32L, 36L, 47L, 60L, 84L, 96L, 98L, 166L);
 
-  private static final int AT_ONCE = 3;
+  private static final int LABS = Integer.getInteger("oracle.labs", 1);
   private static final int MOST_INCONCLUSIVE_PERCENT = 2;
 
   /** Too few runs for a rate; this only keeps a lab that decides nothing from passing. */
@@ -51,10 +55,12 @@ class OracleIT {
     int busy = Integer.getInteger("oracle.busy", 0);
     long start = System.nanoTime();
     List<Result> results;
-    try (Lab lab = Lab.start();
-        BusyProcesses load = new BusyProcesses(busy)) {
-      results = checkAll(lab, seeds);
+    List<Lab> labs = Stream.generate(Lab::start).limit(LABS).toList();
+    try (BusyProcesses load = new BusyProcesses(busy)) {
+      results = checkAll(new LinkedBlockingQueue<>(labs), seeds);
       assertThat(load.alive()).as("busy processes at the end").isEqualTo(busy);
+    } finally {
+      labs.forEach(Lab::close);
     }
     System.out.printf(
         "%d runs in %d s beside %d busy processes%n  by verdict: %s%n  by class: %s%n",
@@ -88,10 +94,20 @@ class OracleIT {
     return LongStream.range(first, first + Long.parseLong(runs)).boxed().toList();
   }
 
-  private List<Result> checkAll(Lab lab, List<Long> seeds) throws Exception {
+  private List<Result> checkAll(BlockingQueue<Lab> free, List<Long> seeds) throws Exception {
     List<Callable<Result>> checks = new ArrayList<>();
-    seeds.forEach(seed -> checks.add(() -> check(lab, Generator.generate(seed))));
-    ExecutorService threads = Executors.newFixedThreadPool(AT_ONCE);
+    for (long seed : seeds) {
+      checks.add(
+          () -> {
+            Lab lab = free.take();
+            try {
+              return check(lab, Generator.generate(seed));
+            } finally {
+              free.add(lab);
+            }
+          });
+    }
+    ExecutorService threads = Executors.newFixedThreadPool(LABS);
     try {
       List<Result> results = new ArrayList<>();
       for (Future<Result> result : threads.invokeAll(checks)) {
