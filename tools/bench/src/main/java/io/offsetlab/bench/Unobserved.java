@@ -2,6 +2,7 @@ package io.offsetlab.bench;
 
 import io.offsetlab.ConsumerLoop;
 import io.offsetlab.Work;
+import io.offsetlab.internal.probe.ClientDefaults;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -10,7 +11,6 @@ import java.util.UUID;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
-import io.offsetlab.internal.probe.ClientDefaults;
 
 /** Runs the benchmark's loop on a plain KafkaConsumer, with a Work that only counts. */
 public final class Unobserved implements Work {

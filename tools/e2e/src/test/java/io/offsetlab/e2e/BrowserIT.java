@@ -2,6 +2,7 @@ package io.offsetlab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import com.microsoft.playwright.Browser;
 import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
@@ -9,6 +10,7 @@ import com.microsoft.playwright.Page;
 import com.microsoft.playwright.Playwright;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Folders;
+import io.offsetlab.internal.support.Ports;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.HashSet;
@@ -18,7 +20,6 @@ import java.util.Optional;
 import java.util.Set;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import io.offsetlab.internal.support.Ports;
 
 /** A newcomer's first visit, in Chromium. The screenshots go to target/screenshots. */
 class BrowserIT {

@@ -2,6 +2,7 @@ package io.offsetlab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
 import com.google.gson.JsonElement;
 import com.google.gson.JsonObject;
 import com.google.gson.JsonParser;
@@ -12,6 +13,7 @@ import io.offsetlab.internal.cluster.KafkaJars;
 import io.offsetlab.internal.cluster.KafkaMain;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Jvm;
+import io.offsetlab.internal.support.Ports;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -28,7 +30,6 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.admin.Admin;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import io.offsetlab.internal.support.Ports;
 
 /** What can be checked of the Docker and workflow files with no Docker engine. */
 class DockerFilesIT {

@@ -2,9 +2,11 @@ package io.offsetlab.e2e;
 
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.offsetlab.Lab;
 import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.support.Jvm;
+import io.offsetlab.internal.support.Ports;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -15,7 +17,6 @@ import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import io.offsetlab.internal.support.Ports;
 
 /** The manual's code is run, and its links lead somewhere. */
 class DocsIT {

@@ -1,7 +1,9 @@
 package io.offsetlab.e2e;
 
 import static org.assertj.core.api.Assertions.assertThat;
+
 import io.offsetlab.internal.support.Await;
+import io.offsetlab.internal.support.Ports;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -9,7 +11,6 @@ import java.time.Duration;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
-import io.offsetlab.internal.support.Ports;
 
 /** What a reader may do to kernels, short of a browser. */
 class KernelIT {
