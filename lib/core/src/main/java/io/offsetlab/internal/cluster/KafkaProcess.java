@@ -1,5 +1,7 @@
 package io.offsetlab.internal.cluster;
 
+import java.util.Optional;
+
 import static java.util.Objects.requireNonNull;
 
 import io.offsetlab.LabException;
@@ -63,8 +65,9 @@ final class KafkaProcess {
     List<String> flags =
         List.of(
             archive.flag(classList()),
-            // Room to boot without a full collection.
-            "-Xms64m",
+            // Room to boot with hardly a collection.
+            "-Xms96m",
+            "-XX:NewSize=56m",
             // Kafka would start all of Log4j, only to offer its levels over JMX.
             "-Dlog4j2.loggerContextFactory=org.apache.logging.log4j.simple.SimpleLoggerContextFactory",
             "-Dorg.slf4j.simpleLogger.defaultLogLevel=warn",
@@ -73,6 +76,11 @@ final class KafkaProcess {
     List<String> command = KafkaJars.command(HEAP_MEGABYTES, flags, arguments);
     ProcessBuilder builder = new ProcessBuilder(command).directory(folder.toFile());
     process = Jvm.start(builder.redirectErrorStream(true).redirectOutput(logFile().toFile()));
+  }
+
+  synchronized void close() {
+    Optional.ofNullable(process).ifPresent(archive::finishList);
+    kill();
   }
 
   synchronized void kill() {

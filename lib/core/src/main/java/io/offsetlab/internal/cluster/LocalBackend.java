@@ -245,7 +245,7 @@ public final class LocalBackend implements Backend {
 
   @Override
   public void close() {
-    nodes.values().forEach(KafkaProcess::kill);
+    nodes.values().forEach(KafkaProcess::close);
     links.close();
   }
 

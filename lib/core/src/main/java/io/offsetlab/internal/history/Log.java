@@ -14,23 +14,16 @@ public record Log(GroupPartition partition, int epoch) {
           .thenComparingInt(log -> log.partition.number())
           .thenComparingInt(Log::epoch);
 
-  // Written out, as the generated ones are slow without the optimizing compiler, and every record
-  // meets them.
+  // Written out, for the same reason as GroupPartition's.
   @Override
   public boolean equals(@Nullable Object other) {
-    return other instanceof Log log
-        && epoch == log.epoch
-        && partition.number() == log.partition.number()
-        && partition.topic().equals(log.partition.topic())
-        && partition.group().equals(log.partition.group());
+    return this == other
+        || (other instanceof Log log && epoch == log.epoch && partition.equals(log.partition));
   }
 
   @Override
   public int hashCode() {
-    return ((partition.topic().hashCode() * 31 + partition.group().hashCode()) * 31
-                + partition.number())
-            * 31
-        + epoch;
+    return partition.hashCode() * 31 + epoch;
   }
 
   public Log readBy(String group) {

@@ -43,10 +43,14 @@ public final class JournalReader {
               file,
               position,
               (int) Math.max(0, Math.min(JournalWriter.WINDOW_BYTES, end - position)));
-      while (chunk.remaining() >= Integer.BYTES
-          && chunk.remaining() >= chunk.getInt(chunk.position())) {
-        position += chunk.getInt();
-        events.add(decode(chunk));
+      while (chunk.remaining() >= Integer.BYTES) {
+        int first = chunk.getInt();
+        int length = first < 0 ? JournalWriter.SHORT_BYTES : first;
+        if (chunk.remaining() < length - Integer.BYTES) {
+          break;
+        }
+        position += length;
+        events.add(first < 0 ? inShort(PHASES[~first], chunk) : inFull(chunk));
       }
       return events;
     } catch (IOException | ReflectiveOperationException e) {
@@ -61,15 +65,14 @@ public final class JournalReader {
     return ByteBuffer.wrap(bytes).order(JournalWriter.ORDER);
   }
 
-  private Event decode(ByteBuffer chunk) throws ReflectiveOperationException {
+  private Event inShort(Phase phase, ByteBuffer chunk) {
+    Handling like = requireNonNull(lastInFull);
+    int offset = chunk.getInt();
+    return new Handling(chunk.getLong(), like.process(), phase, like.log(), offset, "");
+  }
+
+  private Event inFull(ByteBuffer chunk) throws ReflectiveOperationException {
     String name = EventCodec.text(chunk);
-    if (name.isEmpty()) {
-      Handling like = requireNonNull(lastInFull);
-      long time = chunk.getLong();
-      int offset = chunk.getInt();
-      return new Handling(
-          time, like.process(), PHASES[chunk.getInt()], like.log(), offset, EventCodec.text(chunk));
-    }
     Event event = (Event) EventCodec.read(chunk, requireNonNull(types.get(name)));
     lastInFull = event instanceof Handling handling ? handling : lastInFull;
     return event;

@@ -14,13 +14,14 @@ import org.jspecify.annotations.Nullable;
  * written, at no system call's cost. Not thread-safe.
  *
  * <p>The file begins with the position where its whole entries end, updated after each entry. An
- * entry is its length, the name of its type, and its components. An entry with no name is a
- * record's event in short: it is of the same process and log as the last such event that was
- * written in full.
+ * entry is its length, the name of its type, and its components. A record's event with no detail,
+ * of the same log as the last that was written in full, is only its phase as a negative number, its
+ * offset and its time.
  */
 public final class JournalWriter {
   static final int HEADER_BYTES = Long.BYTES;
   static final int WINDOW_BYTES = 256 * 1024;
+  static final int SHORT_BYTES = 2 * Integer.BYTES + Long.BYTES;
   static final ByteOrder ORDER = ByteOrder.nativeOrder();
 
   private final Path path;
@@ -36,24 +37,30 @@ public final class JournalWriter {
     this.window = Mapping.zeroed(path, written, WINDOW_BYTES);
   }
 
+  // A journal is read by the same build that wrote it, so ordinals are safe.
+  @SuppressWarnings("EnumOrdinal")
   public void append(Event event) {
-    entry.clear().putInt(0);
-    if (event instanceof Handling handling && handling.log().equals(lastLog)) {
-      entry.putInt(0).putLong(handling.time()).putInt((int) handling.offset());
-      EventCodec.write(entry, handling.phase());
-      EventCodec.write(entry, handling.detail());
+    if (event instanceof Handling each && each.detail().isEmpty() && each.log().equals(lastLog)) {
+      room(SHORT_BYTES)
+          .putInt(~each.phase().ordinal())
+          .putInt((int) each.offset())
+          .putLong(each.time());
     } else {
-      EventCodec.write(entry, event.getClass().getSimpleName());
+      EventCodec.write(entry.clear().putInt(0), event.getClass().getSimpleName());
       EventCodec.write(entry, event);
-      lastLog = event instanceof Handling handling ? handling.log() : lastLog;
+      int length = entry.position();
+      room(length).put(entry.putInt(0, length).array(), 0, length);
+      lastLog = event instanceof Handling each ? each.log() : lastLog;
     }
-    int length = entry.position();
+    VarHandle.releaseFence();
+    header.putLong(0, written);
+  }
+
+  private ByteBuffer room(int length) {
     if (window.remaining() < length) {
       window = Mapping.zeroed(path, written, WINDOW_BYTES);
     }
-    window.put(entry.putInt(0, length).array(), 0, length);
     written += length;
-    VarHandle.releaseFence();
-    header.putLong(0, written);
+    return window;
   }
 }

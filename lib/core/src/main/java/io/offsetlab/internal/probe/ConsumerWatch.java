@@ -1,5 +1,7 @@
 package io.offsetlab.internal.probe;
 
+import java.util.Arrays;
+
 import static java.util.Objects.requireNonNull;
 
 import io.offsetlab.internal.history.Event;
@@ -48,6 +50,9 @@ sealed class ConsumerWatch permits ShareWatch {
   private static final Pattern CALLING_USER =
       Pattern.compile("Interceptors|Deserializer|parseRecord|invokePartitions");
 
+  private static final Pattern IN_REVOCATION =
+      Pattern.compile("\\.consumer\\.internals\\..*\\.invokePartitions(Revoked|Lost)$");
+
   final Recorder recorder;
   private final PendingWork work;
   private final int process;
@@ -68,6 +73,7 @@ sealed class ConsumerWatch permits ShareWatch {
 
   private List<String> topics = List.of();
   private String member = "";
+  private StackTraceElement[] commitStack = {};
   private String commitSite = "";
   private boolean commitsInListener;
   private boolean readingMember;
@@ -278,8 +284,13 @@ sealed class ConsumerWatch permits ShareWatch {
    */
   synchronized void aboutToCommit() {
     if (!readingMember) {
-      String line = Stacks.caller(work.isUserClass);
-      boolean inListener = Stacks.isInRevocation();
+      StackTraceElement[] stack = new Throwable().getStackTrace();
+      if (Arrays.equals(stack, commitStack)) {
+        return;
+      }
+      commitStack = stack;
+      String line = Stacks.caller(stack, work.isUserClass);
+      boolean inListener = Stacks.has(stack, IN_REVOCATION);
       if (!line.equals(commitSite) || inListener != commitsInListener) {
         commitSite = line;
         commitsInListener = inListener;

@@ -122,14 +122,14 @@ final class FaultGate {
       for (int i = 0; confirmed && i < records.size(); i++) {
         recorder.write(Phase.DONE, records.get(i), "");
       }
-      for (int i = 0; i < records.size(); i++) {
+      if (faults.isEmpty()) {
+        return;
+      }
+      for (RecordId record : records) {
         long effects = counters.countEffect();
-        if (!faults.isEmpty()) {
-          underWay.remove(records.get(i));
-          reachAll(
-              fault -> fault.isDueAt(Trigger.AFTER_RECORDS, effects) && canFire.test(fault),
-              reached);
-        }
+        underWay.remove(record);
+        reachAll(
+            fault -> fault.isDueAt(Trigger.AFTER_RECORDS, effects) && canFire.test(fault), reached);
       }
     }
     takeEffect(reached);

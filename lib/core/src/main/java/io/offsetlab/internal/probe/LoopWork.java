@@ -24,9 +24,13 @@ import org.jspecify.annotations.Nullable;
 final class LoopWork implements Work {
   private final Recorder recorder;
   private final ChildConfig config;
+  private final String group;
   private final Map<String, Object> producerConfig;
   private final ConsumerWatch watch;
   private final WeakIdentityMap<Boolean> parts;
+
+  /** That of the last record, which the next one nearly always shares. */
+  private volatile @Nullable Log lastLog;
 
   LoopWork(
       Recorder recorder,
@@ -36,6 +40,7 @@ final class LoopWork implements Work {
     this.parts = parts;
     this.recorder = recorder;
     this.config = recorder.config;
+    this.group = config.names().group();
     this.producerConfig = producerConfig;
     this.watch = watch;
   }
@@ -52,7 +57,7 @@ final class LoopWork implements Work {
 
   @Override
   public String group() {
-    return config.names().group();
+    return group;
   }
 
   @Override
@@ -130,7 +135,7 @@ final class LoopWork implements Work {
 
   /** Null for a record that is not one of the run's. */
   private @Nullable RecordId identify(ConsumerRecord<?, ?> record) {
-    GroupPartition partition = new GroupPartition(record.topic(), group(), record.partition());
+    GroupPartition partition = new GroupPartition(record.topic(), group, record.partition());
     if (recorder.activity() == 0 && watch.lastIdle() < 0 && record.leaderEpoch().isPresent()) {
       recorder.write(
           time ->
@@ -146,8 +151,13 @@ final class LoopWork implements Work {
           .filter(Objects::nonNull)
           .forEach(part -> parts.merge(part, true, Boolean::logicalOr));
     }
-    if (config.names().judges(partition) && record.partition() >= 0 && record.offset() >= 0) {
-      return new RecordId(new Log(partition, record.leaderEpoch().orElse(-1)), record.offset());
+    Log log = new Log(partition, record.leaderEpoch().orElse(-1));
+    Log known = lastLog;
+    if (record.offset() >= 0 && known != null && known.equals(log)) {
+      return new RecordId(known, record.offset());
+    } else if (record.offset() >= 0 && record.partition() >= 0 && config.names().judges(partition)) {
+      lastLog = log;
+      return new RecordId(log, record.offset());
     }
     if (!recorder.wasUnjudged(partition.reading())) {
       recorder.untraced(Evidence.LOOP_CALL, record.topic());

@@ -1,5 +1,7 @@
 package io.offsetlab.internal.probe;
 
+import java.util.stream.Stream;
+
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InvalidClassException;
@@ -62,6 +64,40 @@ public final class Shipment implements Serializable {
                     type,
                     Object.class.getConstructor());
         return ((Constructor<?>) constructor).newInstance();
+      } catch (ReflectiveOperationException e) {
+        throw new InvalidClassException(type.getName(), e.toString());
+      }
+    }
+  }
+
+  /**
+   * Stands in for one of the lab's records. To read a record as such, a JVM first generates dozens
+   * of method handles, which takes longer than its own start.
+   */
+  public static final class Components implements Serializable {
+    private static final long serialVersionUID = 1;
+
+    private final Class<?> type;
+
+    @SuppressWarnings("serial") // The record itself was serializable.
+    private final List<Object> values;
+
+    public Components(Record record) {
+      type = record.getClass();
+      values =
+          Stream.of(type.getRecordComponents())
+              .map(component -> Reflect.invoke(component.getAccessor(), record, new Object[0]))
+              .toList();
+    }
+
+
+    private Object readResolve() throws ObjectStreamException {
+      try {
+        return Stream.of(type.getConstructors())
+            .filter(constructor -> constructor.getParameterCount() == values.size())
+            .findFirst()
+            .orElseThrow()
+            .newInstance(values.toArray());
       } catch (ReflectiveOperationException e) {
         throw new InvalidClassException(type.getName(), e.toString());
       }

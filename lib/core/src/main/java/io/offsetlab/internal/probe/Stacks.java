@@ -34,18 +34,12 @@ final class Stacks {
   /**
    * The nearest line of the user's own that led here, or else that of a framework, as file:line.
    */
-  static String caller(Predicate<String> isOwn) {
+  static String caller(StackTraceElement[] stack, Predicate<String> isOwn) {
     return Stream.<Predicate<String>>of(
             isOwn,
             Stacks::isUserClass,
-            name -> !name.matches("io\\.offsetlab\\.internal\\..*|.*\\.KafkaConsumer"))
-        .flatMap(
-            wanted ->
-                StackWalker.getInstance()
-                    .walk(
-                        frames ->
-                            frames.filter(frame -> wanted.test(frame.getClassName())).findFirst())
-                    .stream())
+            name -> !name.matches("io\\.offsetlab\\.internal\\..*|.*\\.KafkaConsumer|.*\\.reflect\\..*"))
+        .flatMap(wanted -> Stream.of(stack).filter(frame -> wanted.test(frame.getClassName())))
         .map(
             frame ->
                 requireNonNullElse(frame.getFileName(), frame.getClassName())
@@ -55,16 +49,6 @@ final class Stacks {
         .orElse("");
   }
 
-  /** True inside a rebalance listener that is told of partitions revoked or lost. */
-  static boolean isInRevocation() {
-    return StackWalker.getInstance()
-        .walk(
-            frames ->
-                frames
-                    .filter(frame -> frame.getClassName().contains(".consumer.internals."))
-                    .map(StackWalker.StackFrame::getMethodName)
-                    .anyMatch(Set.of("invokePartitionsRevoked", "invokePartitionsLost")::contains));
-  }
 
   /** True if a frame, written as class.method, has a match. */
   static boolean has(StackTraceElement[] stack, Pattern frame) {

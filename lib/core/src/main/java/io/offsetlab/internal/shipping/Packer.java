@@ -193,7 +193,9 @@ public final class Packer {
           && !object.getClass().isArray()) {
         discoverInstance(object.getClass());
       }
-      return object;
+      return object instanceof Shipment.Cargo || object instanceof Shipment.Variable
+          ? new Shipment.Components((Record) object)
+          : object;
     }
 
     // It is this very object that is meant, whatever its equals says.

@@ -1,5 +1,10 @@
 package io.offsetlab.internal.subject;
 
+import java.io.OutputStream;
+import io.offsetlab.internal.probe.Shipment;
+
+import io.offsetlab.internal.support.ClassArchive;
+
 import static java.util.stream.Collectors.joining;
 
 import io.offsetlab.internal.plan.FaultSpec.Action;
@@ -107,6 +112,12 @@ public final class Child implements AutoCloseable {
     return folder;
   }
 
+  /** Ends a JVM that awaits its task, once the archive has all that it can tell. */
+  void dismiss(ClassArchive archive) {
+    archive.finishList(process);
+    close();
+  }
+
   Output output() {
     return output;
   }
@@ -116,7 +127,7 @@ public final class Child implements AutoCloseable {
         () -> {
           try {
             if (input == null) {
-              input = new ObjectOutputStream(process.getOutputStream());
+              input = new TaskStream(process.getOutputStream());
             }
             input.writeObject(config);
             input.reset();
@@ -125,6 +136,18 @@ public final class Child implements AutoCloseable {
             // The child is dead, and its exit is reported with its last output.
           }
         });
+  }
+
+  private static final class TaskStream extends ObjectOutputStream {
+    TaskStream(OutputStream out) throws IOException {
+      super(out);
+      enableReplaceObject(true);
+    }
+
+    @Override
+    protected Object replaceObject(Object object) {
+      return object instanceof Record record ? new Shipment.Components(record) : object;
+    }
   }
 
   boolean isAlive() {

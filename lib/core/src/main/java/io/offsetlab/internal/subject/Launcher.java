@@ -117,6 +117,8 @@ public final class Launcher implements AutoCloseable {
     ProcessBuilder builder = new ProcessBuilder();
     List<String> command = Child.command(builder, folder, List.of());
     command.add(archive.flag(classList));
+    // Or each method that the probe calls by name would first have code generated for it.
+    command.add("-Djdk.reflect.useNativeAccessorOnly=true");
     command.add("-Dslf4j.provider=org.slf4j.helpers.NOP_FallbackServiceProvider");
     command.add("-Dslf4j.internal.verbosity=ERROR");
     Stream<Path> entries = Stream.concat(classpath.archived().stream(), classpath.rest().stream());
@@ -167,7 +169,7 @@ public final class Launcher implements AutoCloseable {
   @Override
   public synchronized void close() {
     closed = true;
-    spares.forEach(spare -> spare.child().close());
+    spares.forEach(spare -> spare.child().dismiss(new ClassArchive(spare.classpath().archived())));
     spares.clear();
   }
 }

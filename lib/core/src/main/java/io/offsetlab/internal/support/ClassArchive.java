@@ -1,5 +1,7 @@
 package io.offsetlab.internal.support;
 
+import java.io.IOException;
+
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -17,6 +19,14 @@ public final class ClassArchive {
   private static final Duration BUILD_LIMIT = Duration.ofSeconds(60);
   private static final Duration KEEP_UNUSED = Duration.ofDays(30);
 
+  private static final Duration LIST_LIMIT = Duration.ofSeconds(2);
+
+  /** From JDK 25, an archive can hold its classes and lambdas already linked. */
+  private static final List<String> DUMP =
+      Runtime.version().feature() < 25
+          ? List.of("-Xshare:dump")
+          : List.of("-Xshare:dump", "-XX:+AOTClassLinking");
+
   private final List<Path> jars;
   private final Path archive;
   private final Path classList;
@@ -25,7 +35,7 @@ public final class ClassArchive {
   public ClassArchive(List<Path> jars) {
     this.jars = jars;
     List<String> stamps = jars.stream().map(ClassArchive::stamp).toList();
-    String identity = Jvm.command(256).toString() + Runtime.version() + stamps;
+    String identity = Jvm.command(256).toString() + DUMP + Runtime.version() + stamps;
     this.archive = Folders.cache("archives").resolve(Folders.fingerprint(identity) + ".jsa");
     this.classList = archive.resolveSibling(archive.getFileName() + ".classes");
   }
@@ -42,6 +52,23 @@ public final class ClassArchive {
   /** The flag for a JVM: use the archive, or else list what it loads in {@code scratchFile}. */
   public String flag(Path scratchFile) {
     return exists() ? "-XX:SharedArchiveFile=" + archive : "-XX:DumpLoadedClassList=" + scratchFile;
+  }
+
+  /**
+   * Cuts the lifeline of an idle JVM that is listing its classes. Only one that halts by itself
+   * goes on to list what it has linked.
+   */
+  public void finishList(Process jvm) {
+    try {
+      if (!exists()) {
+        jvm.getOutputStream().close();
+        jvm.waitFor(LIST_LIMIT.toSeconds(), TimeUnit.SECONDS);
+      }
+    } catch (IOException ignored) {
+      // It has ended already.
+    } catch (InterruptedException e) {
+      Thread.currentThread().interrupt();
+    }
   }
 
   /** Keeps the list that an ended JVM wrote, if it is the longest so far. */
@@ -61,7 +88,8 @@ public final class ClassArchive {
     }
     Path draft = draft();
     List<String> command = Jvm.command(256);
-    command.addAll(List.of("-Xshare:dump", "-XX:SharedClassListFile=" + classList));
+    command.addAll(DUMP);
+    command.add("-XX:SharedClassListFile=" + classList);
     command.addAll(List.of("-XX:SharedArchiveFile=" + draft, "-cp", Jvm.classpath(jars)));
     ProcessBuilder builder = new ProcessBuilder(command).redirectErrorStream(true);
     Process dump = Jvm.start(builder.redirectOutput(ProcessBuilder.Redirect.DISCARD));
