@@ -91,6 +91,7 @@ class ArchitectureTest {
         .onlyDependOnClassesThat()
         .resideInAnyPackage(
             "java..",
+            "javax.management..",
             "org.jspecify..",
             "org.apache.kafka..",
             "io.offsetlab",

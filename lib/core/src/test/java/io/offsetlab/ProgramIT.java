@@ -4,6 +4,7 @@ import static io.offsetlab.Loops.assertFates;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.support.Jvm;
 import io.offsetlab.programs.Shop;
 import java.io.IOException;
@@ -13,10 +14,13 @@ import java.net.SocketTimeoutException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
+import java.util.spi.ToolProvider;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.condition.EnabledForJreRange;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -149,6 +153,52 @@ class ProgramIT {
                 ::run)
         .hasMessageContaining("already holds 10 keys");
     assertFates(rollback.sink(file()).run(), "10-19", "none", "none");
+  }
+
+  @Test
+  @EnabledForJreRange(minVersion = 25, maxVersion = 25)
+  void aJarStartsFromItsArchiveAndIsStillWovenForEachRun() throws IOException {
+    Path jar = folder.resolve("shop.jar");
+    Path manifest =
+        Files.writeString(
+            folder.resolve("manifest"),
+            "Main-Class: %s%nClass-Path: %s%n  %s%n"
+                .formatted(
+                    Shop.class.getName(),
+                    Jvm.origin(KafkaConsumer.class).orElseThrow().toUri(),
+                    Jvm.origin(org.slf4j.Logger.class).orElseThrow().toUri()));
+    String classes = Jvm.origin(Shop.class).orElseThrow().toString();
+    ToolProvider.findFirst("jar")
+        .orElseThrow()
+        .run(
+            System.out,
+            System.err,
+            "cfm",
+            "" + jar,
+            "" + manifest,
+            "-C",
+            classes,
+            "io/offsetlab/programs");
+    List<Boolean> archived = new ArrayList<>();
+    Fault look = Fault.step("look", stage -> archived.add(isAnArchiveInUse())).afterRecords(1);
+    for (String mode : List.of("record", "record", "item")) {
+      Program program = Program.jar(jar).args(mode).handler(HANDLERS + mode);
+      Run run = with(program).fault(look).fault(Fault.halt().afterRecords(14)).run();
+      assertFates(run, "none", "10-13", "none");
+    }
+    assertThat(archived).containsExactly(false, false, true);
+    Program otherHandler = Program.jar(jar).args("record").handler(HANDLERS + "unused");
+    assertThatThrownBy(with(otherHandler).quietTime(Duration.ofSeconds(1))::run)
+        .hasMessageContaining("was never called");
+  }
+
+  private static boolean isAnArchiveInUse() {
+    return ProcessHandle.current()
+        .children()
+        .anyMatch(
+            child ->
+                Folders.readIfPresent(Path.of("/proc/" + child.pid(), "maps"))
+                    .contains("program.jsa"));
   }
 
   @Test

@@ -1,7 +1,5 @@
 package io.offsetlab.internal.cluster;
 
-import java.util.Optional;
-
 import static java.util.Objects.requireNonNull;
 
 import io.offsetlab.LabException;
@@ -14,6 +12,7 @@ import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 

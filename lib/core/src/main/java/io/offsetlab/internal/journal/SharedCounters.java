@@ -18,7 +18,8 @@ public final class SharedCounters {
   private static final int COMMITS = 1;
   private static final int BEGUN = 2;
   private static final int STOPPING = 3;
-  private static final int FIRED = 4;
+  private static final int ARCHIVING = 4;
+  private static final int FIRED = 5;
   private static final int RELEASED = FIRED + Limits.FAULTS;
   private static final int VICTIM = RELEASED + Limits.MEMBERS + 1;
   private static final int PASSES = VICTIM + Limits.FAULTS;
@@ -82,6 +83,15 @@ public final class SharedCounters {
 
   public boolean stopping() {
     return get(STOPPING) > 0;
+  }
+
+  /** Tells the lab that a process has wound up, and lives on only to write its class archive. */
+  public void archiving(int process) {
+    LONGS.setVolatile(slots, ARCHIVING * Long.BYTES, (long) process);
+  }
+
+  public boolean isArchiving(int process) {
+    return get(ARCHIVING) == process;
   }
 
   /** Claims a firing of a fault, and returns its number, from 1. */

@@ -55,6 +55,7 @@ public final class ChildMain {
 
   public static void main(String[] args) throws InterruptedException {
     Lifeline.watch();
+    Lifeline.atExit(() -> {});
     while (true) {
       ChildMain task = new ChildMain(Lifeline.nextConfig());
       if (task.config.task() instanceof ChildConfig.WarmUp) {

@@ -1,7 +1,5 @@
 package io.offsetlab.internal.probe;
 
-import java.util.Arrays;
-
 import static java.util.Objects.requireNonNull;
 
 import io.offsetlab.internal.history.Event;
@@ -23,6 +21,7 @@ import io.offsetlab.internal.history.GroupPartition;
 import io.offsetlab.internal.history.Log;
 import io.offsetlab.internal.plan.FaultSpec.Trigger;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.Collection;
 import java.util.HashMap;
 import java.util.HashSet;

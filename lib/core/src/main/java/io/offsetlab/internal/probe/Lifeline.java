@@ -6,10 +6,12 @@ import java.io.FileInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.ObjectInputStream;
+import java.lang.reflect.Method;
 import java.nio.ByteBuffer;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
 import java.nio.channels.ReadableByteChannel;
+import java.util.Optional;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.LinkedBlockingQueue;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,8 @@ public final class Lifeline {
   public static final int JOURNAL_FAILED = 74;
 
   static final String THREAD_PREFIX = "offsetlab-";
+
+  private static final int LAST_SHUTDOWN_SLOT = 9;
 
   private static final BlockingQueue<ChildConfig> CONFIGS = new LinkedBlockingQueue<>();
   private static volatile @Nullable Thread watcher;
@@ -72,11 +76,30 @@ public final class Lifeline {
 
   /** Runtime.halt, without the 300 ms that the JVM would wait for the thread blocked on input. */
   static void halt(int status) {
-    Thread blocked = watcher;
-    if (blocked != null) {
-      blocked.interrupt();
-    }
+    unblock();
     Runtime.getRuntime().halt(status);
+  }
+
+  /** Has an orderly exit do a last thing, after every other hook, and then spare that wait too. */
+  static void atExit(Runnable task) {
+    Runnable hook =
+        () -> {
+          task.run();
+          unblock();
+        };
+    try {
+      Method add =
+          Class.forName("java.lang.Shutdown")
+              .getDeclaredMethod("add", int.class, boolean.class, Runnable.class);
+      add.setAccessible(true);
+      add.invoke(null, LAST_SHUTDOWN_SLOT, false, hook);
+    } catch (ReflectiveOperationException ignored) {
+      // All that is done there only saves time.
+    }
+  }
+
+  private static void unblock() {
+    Optional.ofNullable(watcher).ifPresent(Thread::interrupt);
   }
 
   static Thread daemon(String name, Runnable task) {

@@ -155,7 +155,9 @@ final class LoopWork implements Work {
     Log known = lastLog;
     if (record.offset() >= 0 && known != null && known.equals(log)) {
       return new RecordId(known, record.offset());
-    } else if (record.offset() >= 0 && record.partition() >= 0 && config.names().judges(partition)) {
+    } else if (record.offset() >= 0
+        && record.partition() >= 0
+        && config.names().judges(partition)) {
       lastLog = log;
       return new RecordId(log, record.offset());
     }

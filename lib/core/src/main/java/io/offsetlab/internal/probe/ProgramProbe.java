@@ -82,6 +82,7 @@ public final class ProgramProbe implements Probe {
     Sampler.start(recorder, watches.values(), work);
     recorder.watchUncaught();
     recorder.gate.startTimers();
+    Lifeline.atExit(() -> ProgramArchive.write(recorder));
     Runtime.getRuntime()
         .addShutdownHook(new Thread(this::letHooksBegin, Lifeline.THREAD_PREFIX + "sigterm"));
   }

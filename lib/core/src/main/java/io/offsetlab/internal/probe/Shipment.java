@@ -1,7 +1,5 @@
 package io.offsetlab.internal.probe;
 
-import java.util.stream.Stream;
-
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InvalidClassException;
@@ -15,6 +13,7 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** A loop packed for another JVM: the classes that exist in no jar, and the serialized cargo. */
@@ -89,7 +88,6 @@ public final class Shipment implements Serializable {
               .map(component -> Reflect.invoke(component.getAccessor(), record, new Object[0]))
               .toList();
     }
-
 
     private Object readResolve() throws ObjectStreamException {
       try {

@@ -7,7 +7,6 @@ import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Set;
 import java.util.function.Predicate;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,7 +37,9 @@ final class Stacks {
     return Stream.<Predicate<String>>of(
             isOwn,
             Stacks::isUserClass,
-            name -> !name.matches("io\\.offsetlab\\.internal\\..*|.*\\.KafkaConsumer|.*\\.reflect\\..*"))
+            name ->
+                !name.matches(
+                    "io\\.offsetlab\\.internal\\..*|.*\\.KafkaConsumer|.*\\.reflect\\..*"))
         .flatMap(wanted -> Stream.of(stack).filter(frame -> wanted.test(frame.getClassName())))
         .map(
             frame ->
@@ -48,7 +49,6 @@ final class Stacks {
         .findFirst()
         .orElse("");
   }
-
 
   /** True if a frame, written as class.method, has a match. */
   static boolean has(StackTraceElement[] stack, Pattern frame) {

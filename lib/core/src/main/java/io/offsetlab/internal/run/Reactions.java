@@ -241,7 +241,8 @@ final class Reactions {
         .filter(hold -> ledger.hasCommitSince(hold.time()))
         .forEach(hold -> processes.counters.aim(hold.fault(), hold.process()));
     // With no fault it is only for the next run, and need not take a core from this one's work.
-    if (!live.isEmpty() && (!plan.faults.isEmpty() || (ledger.firstBatch() != 0 && rule.isCalm(now)))) {
+    if (!live.isEmpty()
+        && (!plan.faults.isEmpty() || (ledger.firstBatch() != 0 && rule.isCalm(now)))) {
       prepareSpare(live.get(live.size() - 1));
     }
   }

@@ -1,19 +1,17 @@
 package io.offsetlab.internal.subject;
 
-import java.io.OutputStream;
-import io.offsetlab.internal.probe.Shipment;
-
-import io.offsetlab.internal.support.ClassArchive;
-
 import static java.util.stream.Collectors.joining;
 
 import io.offsetlab.internal.plan.FaultSpec.Action;
 import io.offsetlab.internal.probe.ChildConfig;
+import io.offsetlab.internal.probe.Shipment;
+import io.offsetlab.internal.support.ClassArchive;
 import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.support.Jvm;
 import java.io.File;
 import java.io.IOException;
 import java.io.ObjectOutputStream;
+import java.io.OutputStream;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Optional;

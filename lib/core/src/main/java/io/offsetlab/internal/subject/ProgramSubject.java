@@ -8,6 +8,8 @@ import io.offsetlab.internal.plan.FaultSpec.Action;
 import io.offsetlab.internal.plan.ProgramSpec;
 import io.offsetlab.internal.plan.Variables;
 import io.offsetlab.internal.probe.ChildConfig;
+import io.offsetlab.internal.probe.ProgramArchive;
+import io.offsetlab.internal.support.ClassArchive;
 import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.support.Jvm;
 import java.nio.file.Path;
@@ -52,6 +54,7 @@ public record ProgramSubject(ProgramSpec program, RunTopics run) implements Subj
       command.addAll(
           Child.command(
               builder, scratch, program.jvmOptions.stream().map(variables::expand).toList()));
+      command.addAll(archiveOptions(builder));
       // Before any other agent, which might load a client. On the boot path, for every loader to
       // reach.
       command.addAll(
@@ -67,6 +70,24 @@ public record ProgramSubject(ProgramSpec program, RunTopics run) implements Subj
       command.addAll(0, List.of("env", "--default-signal=INT"));
     }
     return new Child(builder.command(command), program.isCommand, scratch, () -> {}, Child::close);
+  }
+
+  /** Writing an archive takes as long as two starts save, so a program's first run makes none. */
+  private List<String> archiveOptions(ProcessBuilder builder) {
+    boolean inherits = Jvm.OPTION_VARIABLES.stream().anyMatch(builder.environment()::containsKey);
+    if (inherits
+        || !program.launch.get(0).equals("-jar")
+        || !ProgramArchive.isPossible(program.jvmOptions)) {
+      return List.of();
+    }
+    String name =
+        Folders.fingerprint(
+            ClassArchive.stamp(Path.of(program.launch.get(1))) + program.jvmOptions);
+    Path folder = Folders.create(run.cluster.workspace().folder().resolve("archive-" + name));
+    Folders.write(folder.resolve(run.folder.getFileName() + ".run"), "");
+    return run.plan.notesPoints || Folders.list(folder).size() > 1
+        ? ProgramArchive.options(folder.resolve("program.jsa"))
+        : List.of();
   }
 
   @Override

@@ -30,6 +30,7 @@ import org.jspecify.annotations.Nullable;
 final class SubjectProcess {
   private static final Duration STEP = Duration.ofMillis(3);
   private static final long TICK_NANOS = Duration.ofMillis(50).toNanos();
+  private static final long ARCHIVE_NANOS = Duration.ofSeconds(15).toNanos();
   private static final int OUT_OF_MEMORY = 3;
 
   final Start start;
@@ -94,6 +95,10 @@ final class SubjectProcess {
       if (dead) {
         child.kill();
         child.output().awaitEnd();
+      } else if (all.counters.isArchiving(start.process())) {
+        if (Event.now() - ARCHIVE_NANOS > killAt) {
+          child.kill();
+        }
       } else if (Event.now() > killAt) {
         death = death == Death.STOPPED ? Death.KILLED_AT_STOP : Death.KILLED_AFTER_GRACE;
         child.kill();

@@ -1,7 +1,6 @@
 package io.offsetlab.internal.support;
 
 import java.io.IOException;
-
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -41,7 +40,7 @@ public final class ClassArchive {
   }
 
   /** Whole seconds, as a container image keeps no finer times. */
-  private static String stamp(Path jar) {
+  public static String stamp(Path jar) {
     return jar + ":" + jar.toFile().length() + ":" + jar.toFile().lastModified() / 1000;
   }
 
