@@ -1,5 +1,7 @@
 package io.offsetlab.bench;
 
+import java.util.UUID;
+
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.offsetlab.Experiment;
@@ -98,15 +100,17 @@ public final class Bench {
 
   /** Both sides run in a fresh JVM with its default settings, as a user's test would. */
   private static double launch(String classpath, Class<?> main, int brokers) {
+    Path scratch = Folders.create(Folders.temporary().resolve("offsetlab.bench." + UUID.randomUUID()));
     long start = System.nanoTime();
     Process process =
         Jvm.start(
             new ProcessBuilder(
-                    Jvm.executable(), "-cp", classpath, main.getName(), Integer.toString(brokers))
+                    Jvm.executable(), "-Djava.io.tmpdir=" + scratch, "-cp", classpath, main.getName(), Integer.toString(brokers))
                 .redirectErrorStream(true));
     lineAfter(process, FirstRecord.ACKNOWLEDGED);
     double seconds = (System.nanoTime() - start) / 1e9;
     Await.until(main.getSimpleName() + " to end", Duration.ofMinutes(1), () -> !process.isAlive());
+    Folders.delete(scratch);
     return seconds;
   }
 

@@ -121,6 +121,8 @@ final class CrashPoints {
               .partitions(3)
               .records(orders)
               .program(service);
+      // The second run makes the service's class archive, as an exploration's first does.
+      base.run();
       base.run();
       for (int i = 0; i < ROUNDS; i++) {
         long start = System.nanoTime();

@@ -22,8 +22,8 @@ public final class TestKitStart {
       cluster.waitForReadyBrokers();
       FirstRecord.write(cluster.bootstrapServers(), count);
     } finally {
-      cluster.close();
+      // Its own shutdown is not measured, and with three nodes it can take over a minute.
+      Runtime.getRuntime().halt(0);
     }
-    System.exit(0);
   }
 }

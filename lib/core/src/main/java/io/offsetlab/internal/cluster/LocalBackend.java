@@ -21,6 +21,7 @@ import java.util.function.IntSupplier;
 import java.util.stream.Collectors;
 import org.apache.kafka.common.Uuid;
 import org.apache.kafka.common.protocol.ApiKeys;
+import org.apache.kafka.common.protocol.Errors;
 
 /**
  * Brokers as child JVMs, in KRaft mode, on loopback. One broker is a combined node. Three get a
@@ -107,6 +108,7 @@ public final class LocalBackend implements Backend {
       clients.admin();
     }
     ApiKeys.API_VERSIONS.latestVersion();
+    Errors.NONE.code();
   }
 
   private static String listener(String name, int port) {
