@@ -1,7 +1,5 @@
 package io.offsetlab.bench;
 
-import java.util.UUID;
-
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import io.offsetlab.Experiment;
@@ -19,6 +17,7 @@ import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.UUID;
 
 /**
  * Measures the lab beside its peers. Each figure of speed is a ratio of medians, with the two sides
@@ -100,12 +99,18 @@ public final class Bench {
 
   /** Both sides run in a fresh JVM with its default settings, as a user's test would. */
   private static double launch(String classpath, Class<?> main, int brokers) {
-    Path scratch = Folders.create(Folders.temporary().resolve("offsetlab.bench." + UUID.randomUUID()));
+    Path scratch =
+        Folders.create(Folders.temporary().resolve("offsetlab.bench." + UUID.randomUUID()));
     long start = System.nanoTime();
     Process process =
         Jvm.start(
             new ProcessBuilder(
-                    Jvm.executable(), "-Djava.io.tmpdir=" + scratch, "-cp", classpath, main.getName(), Integer.toString(brokers))
+                    Jvm.executable(),
+                    "-Djava.io.tmpdir=" + scratch,
+                    "-cp",
+                    classpath,
+                    main.getName(),
+                    Integer.toString(brokers))
                 .redirectErrorStream(true));
     lineAfter(process, FirstRecord.ACKNOWLEDGED);
     double seconds = (System.nanoTime() - start) / 1e9;
