@@ -198,6 +198,32 @@ class FalseLossesIT {
   }
 
   @Test
+  void aCommitThatTheLogHasLeftBehindIsNotWhereTheNextConsumerGoesOn() {
+    Run run =
+        Loops.base()
+            .consumerConfig("auto.offset.reset", "latest")
+            .beforeStart(
+                stage -> {
+                  stage.commit(0, 0);
+                  stage.deleteRecordsBefore(0, 5);
+                })
+            .consumer(
+                (consumer, work) -> {
+                  // Paused, so that a poll ends at the commit before a fetch finds it out of range.
+                  consumer.assign(List.of(new TopicPartition(work.topic(), 0)));
+                  consumer.pause(consumer.assignment());
+                  consumer.assignment().forEach(consumer::position);
+                  consumer.poll(Loops.POLL);
+                  consumer.resume(consumer.assignment());
+                  while (work.running()) {
+                    consumer.poll(Loops.POLL).forEach(work::process);
+                  }
+                })
+            .run();
+    assertFates(run, "0-19", "none", "none");
+  }
+
+  @Test
   void aRetryGroupThatJoinsLateStartsAtZeroToo() {
     Path effects = folder.resolve("effects");
     Run run =

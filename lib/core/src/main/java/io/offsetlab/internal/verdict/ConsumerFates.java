@@ -99,7 +99,8 @@ final class ConsumerFates {
             : missing.between(
                 offsets.partition(),
                 0,
-                Math.min(positions.nextStart(committed), positions.lowestAtEnd()));
+                Math.min(
+                    positions.nextStart(committed, offsets.logStart()), positions.lowestAtEnd()));
     RecordSet lost = passed.plus(missing.between(offsets.partition(), 0, offsets.logStart()));
     Why whyDue = whyDue(positions, offsets.partition());
     Fate due = whyDue.cause() == Cause.OUT_OF_TIME ? Fate.UNCERTAIN : Fate.STUCK;

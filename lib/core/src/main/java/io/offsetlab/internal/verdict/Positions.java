@@ -147,9 +147,16 @@ public final class Positions {
     }
   }
 
-  /** Where the next consumer would begin, given the commit at the end. */
-  long nextStart(long lastCommit) {
-    return replayedFrom >= 0 ? replayedFrom : Math.max(lastCommit, startedPast);
+  /**
+   * Where the next consumer would begin, given the commit at the end. From an offset that the log
+   * no longer has, it goes on as the client's reset was seen to.
+   */
+  long nextStart(long lastCommit, long logStart) {
+    long start = replayedFrom >= 0 ? replayedFrom : Math.max(lastCommit, startedPast);
+    return jumps.stream()
+        .filter(jump -> start < logStart && jump.from() < logStart && jump.seek().isEmpty())
+        .mapToLong(Jump::to)
+        .reduce(start, Math::max);
   }
 
   /** The lowest position of a consumer that had the partition when the lab stopped the run. */
