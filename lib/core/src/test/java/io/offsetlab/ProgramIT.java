@@ -11,12 +11,16 @@ import java.io.IOException;
 import java.net.InetAddress;
 import java.net.ServerSocket;
 import java.net.SocketTimeoutException;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.attribute.FileTime;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.spi.ToolProvider;
+import java.util.jar.JarFile;
+import java.util.stream.Stream;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
@@ -158,27 +162,7 @@ class ProgramIT {
   @Test
   @EnabledForJreRange(minVersion = 25, maxVersion = 25)
   void aJarStartsFromItsArchiveAndIsStillWovenForEachRun() throws IOException {
-    Path jar = folder.resolve("shop.jar");
-    Path manifest =
-        Files.writeString(
-            folder.resolve("manifest"),
-            "Main-Class: %s%nClass-Path: %s%n  %s%n"
-                .formatted(
-                    Shop.class.getName(),
-                    Jvm.origin(KafkaConsumer.class).orElseThrow().toUri(),
-                    Jvm.origin(org.slf4j.Logger.class).orElseThrow().toUri()));
-    String classes = Jvm.origin(Shop.class).orElseThrow().toString();
-    ToolProvider.findFirst("jar")
-        .orElseThrow()
-        .run(
-            System.out,
-            System.err,
-            "cfm",
-            "" + jar,
-            "" + manifest,
-            "-C",
-            classes,
-            "io/offsetlab/programs");
+    Path jar = shopWithItsLibraries();
     List<Boolean> archived = new ArrayList<>();
     Fault look = Fault.step("look", stage -> archived.add(isAnArchiveInUse())).afterRecords(1);
     for (String mode : List.of("record", "record", "item")) {
@@ -186,10 +170,39 @@ class ProgramIT {
       Run run = with(program).fault(look).fault(Fault.halt().afterRecords(14)).run();
       assertFates(run, "none", "10-13", "none");
     }
-    assertThat(archived).containsExactly(false, false, true);
     Program otherHandler = Program.jar(jar).args("record").handler(HANDLERS + "unused");
     assertThatThrownBy(with(otherHandler).quietTime(Duration.ofSeconds(1))::run)
         .hasMessageContaining("was never called");
+
+    // A build may keep a jar's size and time, which is all that the JVM would compare.
+    FileTime built = Files.getLastModifiedTime(jar);
+    Files.setLastModifiedTime(Files.write(jar, Files.readAllBytes(jar)), built);
+    with(Program.jar(jar).args("record").handler(HANDLERS + "record")).fault(look).run();
+    assertThat(archived).containsExactly(false, false, true, false);
+  }
+
+  private Path shopWithItsLibraries() throws IOException {
+    Path jar =
+        Files.copy(Jvm.origin(KafkaConsumer.class).orElseThrow(), folder.resolve("shop.jar"));
+    try (FileSystem into = FileSystems.newFileSystem(jar);
+        FileSystem slf4j =
+            FileSystems.newFileSystem(Jvm.origin(org.slf4j.Logger.class).orElseThrow())) {
+      copy(slf4j.getPath("/"), "org", into);
+      copy(Jvm.origin(Shop.class).orElseThrow(), "io/offsetlab/programs", into);
+      Files.writeString(
+          into.getPath(JarFile.MANIFEST_NAME), "Main-Class: " + Shop.class.getName() + "\n");
+    }
+    return jar;
+  }
+
+  private static void copy(Path root, String tree, FileSystem into) throws IOException {
+    try (Stream<Path> files = Files.walk(root.resolve(tree))) {
+      for (Path file : files.filter(Files::isRegularFile).toList()) {
+        Path copy = into.getPath("/" + root.relativize(file));
+        Files.createDirectories(copy.getParent());
+        Files.copy(file, copy);
+      }
+    }
   }
 
   private static boolean isAnArchiveInUse() {

@@ -5,13 +5,16 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
+import java.util.Optional;
+import java.util.jar.JarFile;
+import java.util.jar.Manifest;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
 /**
  * The class-data archive of a program in a jar. A process writes it once the lab has stopped it and
- * its own shutdown hooks have ended, so the pause can change no verdict. A later process checks
- * each class in it against the jar, and the agent still weaves what it would have woven.
+ * its own shutdown hooks have ended, so the pause can change no verdict. In a later process the
+ * agent still sees each class, and weaves what it would have woven.
  */
 public final class ProgramArchive {
   private static final String DESTINATION = "offsetlab.archive";
@@ -26,6 +29,21 @@ public final class ProgramArchive {
     return Runtime.version().feature() == 25
         && System.getProperty("java.vm.info", "").contains("sharing")
         && options.stream().allMatch(option -> option.matches(HARMLESS_OPTION));
+  }
+
+  /**
+   * Changes whenever the jar does, even if a build keeps its size and time, which is all that the
+   * JVM compares. Empty for a jar that takes classes from other files.
+   */
+  public static Optional<String> versionOf(Path jar) {
+    try (JarFile file = new JarFile(jar.toFile(), false)) {
+      Manifest manifest = file.getManifest();
+      return manifest == null || manifest.getMainAttributes().getValue("Class-Path") != null
+          ? Optional.empty()
+          : Optional.of(jar + " " + Files.getAttribute(jar, "unix:ctime"));
+    } catch (IOException unreadable) {
+      return Optional.empty();
+    }
   }
 
   /** The options with which a JVM uses the archive, or else is ready to write it. */

@@ -9,12 +9,12 @@ import io.offsetlab.internal.plan.ProgramSpec;
 import io.offsetlab.internal.plan.Variables;
 import io.offsetlab.internal.probe.ChildConfig;
 import io.offsetlab.internal.probe.ProgramArchive;
-import io.offsetlab.internal.support.ClassArchive;
 import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.support.Jvm;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A user's program: a JVM under the agent, or any other command as it is. */
@@ -80,9 +80,11 @@ public record ProgramSubject(ProgramSpec program, RunTopics run) implements Subj
         || !ProgramArchive.isPossible(program.jvmOptions)) {
       return List.of();
     }
-    String name =
-        Folders.fingerprint(
-            ClassArchive.stamp(Path.of(program.launch.get(1))) + program.jvmOptions);
+    Optional<String> version = ProgramArchive.versionOf(Path.of(program.launch.get(1)));
+    if (version.isEmpty()) {
+      return List.of();
+    }
+    String name = Folders.fingerprint(version.get() + program.jvmOptions);
     Path folder = Folders.create(run.cluster.workspace().folder().resolve("archive-" + name));
     Folders.write(folder.resolve(run.folder.getFileName() + ".run"), "");
     return run.plan.notesPoints || Folders.list(folder).size() > 1

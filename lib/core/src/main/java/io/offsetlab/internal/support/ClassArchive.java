@@ -40,7 +40,7 @@ public final class ClassArchive {
   }
 
   /** Whole seconds, as a container image keeps no finer times. */
-  public static String stamp(Path jar) {
+  private static String stamp(Path jar) {
     return jar + ":" + jar.toFile().length() + ":" + jar.toFile().lastModified() / 1000;
   }
 
