@@ -21,6 +21,9 @@ public final class TestKitStart {
       cluster.startup();
       cluster.waitForReadyBrokers();
       FirstRecord.write(cluster.bootstrapServers(), count);
+    } catch (Exception e) {
+      e.printStackTrace();
+      Runtime.getRuntime().halt(1);
     } finally {
       // Its own shutdown is not measured, and with three nodes it can take over a minute.
       Runtime.getRuntime().halt(0);

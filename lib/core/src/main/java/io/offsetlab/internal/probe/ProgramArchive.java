@@ -5,9 +5,6 @@ import java.lang.management.ManagementFactory;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
-import java.util.Optional;
-import java.util.jar.JarFile;
-import java.util.jar.Manifest;
 import javax.management.JMException;
 import javax.management.ObjectName;
 
@@ -19,32 +16,7 @@ import javax.management.ObjectName;
 public final class ProgramArchive {
   private static final String DESTINATION = "offsetlab.archive";
 
-  /** Any other might be an agent's or an archive's, with which the JVM would refuse to start. */
-  private static final String HARMLESS_OPTION = "(?s)-D.*|--add-(opens|exports).*|-Xm[sx]\\d+[mM]";
-
   private ProgramArchive() {}
-
-  /** Older JDKs would archive the woven classes too, and newer ones lack the option. */
-  public static boolean isPossible(List<String> options) {
-    return Runtime.version().feature() == 25
-        && System.getProperty("java.vm.info", "").contains("sharing")
-        && options.stream().allMatch(option -> option.matches(HARMLESS_OPTION));
-  }
-
-  /**
-   * Changes whenever the jar does, even if a build keeps its size and time, which is all that the
-   * JVM compares. Empty for a jar that takes classes from other files.
-   */
-  public static Optional<String> versionOf(Path jar) {
-    try (JarFile file = new JarFile(jar.toFile(), false)) {
-      Manifest manifest = file.getManifest();
-      return manifest == null || manifest.getMainAttributes().getValue("Class-Path") != null
-          ? Optional.empty()
-          : Optional.of(jar + " " + Files.getAttribute(jar, "unix:ctime"));
-    } catch (IOException unreadable) {
-      return Optional.empty();
-    }
-  }
 
   /** The options with which a JVM uses the archive, or else is ready to write it. */
   public static List<String> options(Path archive) {

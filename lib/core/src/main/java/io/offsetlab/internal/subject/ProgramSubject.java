@@ -8,13 +8,11 @@ import io.offsetlab.internal.plan.FaultSpec.Action;
 import io.offsetlab.internal.plan.ProgramSpec;
 import io.offsetlab.internal.plan.Variables;
 import io.offsetlab.internal.probe.ChildConfig;
-import io.offsetlab.internal.probe.ProgramArchive;
 import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.support.Jvm;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.regex.Pattern;
 
 /** A user's program: a JVM under the agent, or any other command as it is. */
@@ -54,7 +52,7 @@ public record ProgramSubject(ProgramSpec program, RunTopics run) implements Subj
       command.addAll(
           Child.command(
               builder, scratch, program.jvmOptions.stream().map(variables::expand).toList()));
-      command.addAll(archiveOptions(builder));
+      command.addAll(ArchiveOptions.of(program, run, builder.environment()));
       // Before any other agent, which might load a client. On the boot path, for every loader to
       // reach.
       command.addAll(
@@ -70,26 +68,6 @@ public record ProgramSubject(ProgramSpec program, RunTopics run) implements Subj
       command.addAll(0, List.of("env", "--default-signal=INT"));
     }
     return new Child(builder.command(command), program.isCommand, scratch, () -> {}, Child::close);
-  }
-
-  /** Writing an archive takes as long as two starts save, so a program's first run makes none. */
-  private List<String> archiveOptions(ProcessBuilder builder) {
-    boolean inherits = Jvm.OPTION_VARIABLES.stream().anyMatch(builder.environment()::containsKey);
-    if (inherits
-        || !program.launch.get(0).equals("-jar")
-        || !ProgramArchive.isPossible(program.jvmOptions)) {
-      return List.of();
-    }
-    Optional<String> version = ProgramArchive.versionOf(Path.of(program.launch.get(1)));
-    if (version.isEmpty()) {
-      return List.of();
-    }
-    String name = Folders.fingerprint(version.get() + program.jvmOptions);
-    Path folder = Folders.create(run.cluster.workspace().folder().resolve("archive-" + name));
-    Folders.write(folder.resolve(run.folder.getFileName() + ".run"), "");
-    return run.plan.notesPoints || Folders.list(folder).size() > 1
-        ? ProgramArchive.options(folder.resolve("program.jsa"))
-        : List.of();
   }
 
   @Override
