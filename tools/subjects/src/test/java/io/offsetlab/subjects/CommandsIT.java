@@ -118,6 +118,47 @@ class CommandsIT {
         .hasMessageContaining("No commit was seen to fall inside its work");
   }
 
+  /** Its timer falls just as 100 records are done, and runs ahead of any more. */
+  @Test
+  @Tag("soak")
+  void aTimerThatFallsJustAfterLongWorkIsNoPass() {
+    String handOff =
+        """
+        import os, queue, sys, threading, time
+        from confluent_kafka import Consumer
+        consumer = Consumer({"bootstrap.servers": os.environ["OFFSETLAB_BOOTSTRAP"],
+                             "group.id": os.environ["OFFSETLAB_GROUP"], "enable.auto.commit": False})
+        consumer.subscribe([os.environ["OFFSETLAB_TOPIC"]])
+        keys = queue.Queue()
+        def work():
+            done = 0
+            while True:
+                key = keys.get()
+                done = max(done, time.monotonic() - 0.05) + 0.07
+                time.sleep(max(0, done - time.monotonic()))
+                with open(sys.argv[1], "ab") as effects:
+                    effects.write(key + b"\\n")
+        threading.Thread(target=work, daemon=True).start()
+        due = None
+        while True:
+            message = consumer.poll(0.005)
+            if message is not None and not message.error():
+                keys.put(message.key())
+                due = due or time.monotonic() + 6.97
+            if due and time.monotonic() > due:
+                consumer.commit(asynchronous=False)
+                due = None
+        """;
+    Experiment open =
+        Lab.shared()
+            .experiment("subject")
+            .program(command("python", "-c", handOff, EFFECTS))
+            .sink(FILE);
+    assertThatThrownBy(open.records(100).explore(Duration.ZERO)::assertNoLoss)
+        .hasMessageContaining("No commit was seen to fall inside its work");
+    assertThat(open.explore().failures()).isNotEmpty();
+  }
+
   @Test
   void aPasswordAmongItsWordsReachesNoMessage() {
     Program talker = Program.command("echo", "--password", "hunter22", "db.password=swordfish");

@@ -88,6 +88,12 @@ final class Baseline {
   /** Whether a partition was committed in parts, which shows a commit inside even quick work. */
   final boolean commitsInParts;
 
+  /** From the first batch to the first commit; zero if there was none. */
+  final Duration firstCommit;
+
+  /** Whether the work outlasted the commit of a shorter run, as it cannot outlast a timer. */
+  final boolean outlastsEarlierCommit;
+
   final boolean transactional;
   final boolean subscribes;
 
@@ -98,7 +104,8 @@ final class Baseline {
 
   private final Map<String, String> settings;
 
-  Baseline(History history, Plan plan) {
+  /** Takes the first commit of a run with fewer records, or zero. */
+  Baseline(History history, Plan plan, Duration earlierCommit) {
     long stop = history.stop().time();
     List<Handling> done = history.of(Phase.DONE).limit(MOST_POINTS).toList();
     long[] times = done.stream().mapToLong(Event::time).toArray();
@@ -133,6 +140,10 @@ final class Baseline {
     workTime = Duration.ofNanos(end - history.origin());
     commitsInWork = requests.stream().anyMatch(commit -> commit.time() < end - WELL_INSIDE_NANOS);
     commitsInParts = commitsInParts(history);
+    firstCommit =
+        Duration.ofNanos(requests.isEmpty() ? 0 : requests.get(0).time() - history.origin());
+    outlastsEarlierCommit =
+        !earlierCommit.isZero() && workTime.compareTo(earlierCommit.plusSeconds(1)) > 0;
     Stream.of(Trigger.AT_POINT, Trigger.AFTER_CALL)
         .flatMap(trigger -> passed.getOrDefault(trigger, List.of()).stream())
         .collect(Collectors.groupingBy(Passed::place, LinkedHashMap::new, Collectors.toList()))

@@ -111,9 +111,11 @@ final class PointFinder {
 
   /** With no effect to hold, a commit that runs ahead shows only if it falls inside the work. */
   private void requireCommitInWork(Baseline run) {
-    // One long batch outlasts the usual timers, so a commit at its end did wait for it.
+    // A commit that comes later when the work is longer waits for it, and is no timer's.
     boolean commitsAfterLongWork =
-        !run.commits.isEmpty() && run.workTime.compareTo(USUAL_WAIT) >= 0;
+        !run.commits.isEmpty()
+            && run.outlastsEarlierCommit
+            && run.workTime.compareTo(USUAL_WAIT) >= 0;
     if (run.commitsInWork
         || (!run.takesCheckpoints() && (run.commitsInParts || commitsAfterLongWork))) {
       return;
@@ -123,7 +125,7 @@ final class PointFinder {
             + (run.takesCheckpoints() ? "checkpoint" : "commit")
             + " was seen to fall inside its work, so a crash after one was not tried. "
             + (run.isCommand ? "POST each effect to OFFSETLAB_EFFECT" : "Name its handler")
-            + ", or raise .records(n).");
+            + ", raise .records(n), or leave their number to the lab.");
   }
 
   private static FaultSpec before(FaultSpec fault, long record) {

@@ -30,6 +30,7 @@ public final class Search {
   /** Beyond the 5 s after which most clients commit by themselves. */
   private static final Duration WORK_FOR_A_COMMIT = Duration.ofSeconds(7);
 
+  private static final Duration WORK_PAST_A_COMMIT = Duration.ofSeconds(2);
   private static final int MOST_RECORDS = 100_000;
   private static final int TRIES_FOR_A_VERDICT = 3;
   private static final int RUNS_FOR_A_RATE = 5;
@@ -105,12 +106,17 @@ public final class Search {
   /** Where no effect can be held, only a long enough run has a commit fall inside its work. */
   private boolean supplyMoreRecords(Baseline baseline) {
     Plan plan = found.plan.copy();
-    double times = (double) WORK_FOR_A_COMMIT.toNanos() / Math.max(1, baseline.workTime.toNanos());
+    boolean mayBeTimer = !baseline.firstCommit.isZero() && !baseline.outlastsEarlierCommit;
+    long needed =
+        Math.max(
+            WORK_FOR_A_COMMIT.toNanos(),
+            mayBeTimer ? baseline.firstCommit.plus(WORK_PAST_A_COMMIT).toNanos() : 0);
+    double times = (double) needed / Math.max(1, baseline.workTime.toNanos());
     int count = (int) Math.min(MOST_RECORDS, Math.ceil(plan.input.count() * times / 10) * 10);
     if (baseline.holdsEffects
         || baseline.commitsInWork
         || plan.inputIsFixed
-        || times < 1.15
+        || (times < 1.15 && !mayBeTimer)
         || count <= plan.input.count()) {
       return false;
     }
@@ -121,15 +127,15 @@ public final class Search {
   }
 
   private void explore(Backend backend) {
-    Trial first = runWithNoFault();
-    while (first.passes()
-        && supplyMoreRecords(new Baseline(first.result().history(), found.plan))) {
-      first = runWithNoFault();
-    }
-    if (first.passes()) {
-      Baseline baseline = new Baseline(first.result().history(), found.plan);
-      found.points = PointFinder.find(baseline, found.plan, backend);
-      tryPoints(new Preparation(found.plan).overlapsItself() ? Runs.atOnce(found.plan) : 1);
+    Duration earlierCommit = Duration.ZERO;
+    for (Trial first = runWithNoFault(); first.passes(); first = runWithNoFault()) {
+      Baseline baseline = new Baseline(first.result().history(), found.plan, earlierCommit);
+      if (!supplyMoreRecords(baseline)) {
+        found.points = PointFinder.find(baseline, found.plan, backend);
+        tryPoints(new Preparation(found.plan).overlapsItself() ? Runs.atOnce(found.plan) : 1);
+        break;
+      }
+      earlierCommit = earlierCommit.isZero() ? baseline.firstCommit : earlierCommit;
     }
     found.failures().stream().findFirst().ifPresent(this::confirm);
   }
