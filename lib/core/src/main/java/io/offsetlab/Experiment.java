@@ -28,7 +28,8 @@ import org.jspecify.annotations.Nullable;
 
 /**
  * The description of a run. Immutable: each step returns a copy, so one base can be varied in many
- * ways. A repeated step replaces the earlier one, except {@link #fault}, which adds.
+ * ways. A repeated step replaces the earlier one, except {@link #fault}, {@link #alsoGroup} and
+ * {@code records} for a further topic, which add.
  *
  * <pre>{@code
  * Run run = lab.experiment("synchronous loop")

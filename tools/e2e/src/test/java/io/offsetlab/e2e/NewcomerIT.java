@@ -79,7 +79,7 @@ class NewcomerIT {
     }
   }
 
-  /** -Dbinder.notebooks='.*' visits them all, which takes about twenty minutes. */
+  /** -Dbinder.notebooks='.*' visits them all. */
   @Test
   void binderBuildsAndThenRunsOfflineOnOneCoreWithinItsMemory() throws IOException {
     Path prefix = folder.resolve("notebook-env");
