@@ -6,6 +6,7 @@ import io.offsetlab.Work;
 import io.offsetlab.internal.history.Event;
 import io.offsetlab.internal.history.Event.Hung;
 import io.offsetlab.internal.history.Event.NotPolling;
+import io.offsetlab.internal.support.Jvm;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -88,7 +89,7 @@ public final class ChildMain {
 
   private void run() throws InterruptedException {
     Reuse reuse = new Reuse();
-    Thread hook = new Thread(this::onShutdown, Lifeline.THREAD_PREFIX + "sigterm");
+    Thread hook = new Thread(this::onShutdown, Jvm.THREAD_PREFIX + "sigterm");
     Runtime.getRuntime().addShutdownHook(hook);
     recorder.watchUncaught();
     Thread loop = new Thread(this::runLoop, "poll-loop");

@@ -9,6 +9,7 @@ import io.offsetlab.internal.journal.SharedCounters;
 import io.offsetlab.internal.plan.FaultSpec;
 import io.offsetlab.internal.plan.FaultSpec.Action;
 import io.offsetlab.internal.plan.FaultSpec.Trigger;
+import io.offsetlab.internal.support.Jvm;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -169,7 +170,7 @@ final class FaultGate {
     for (int i = 0; i < faults.size(); i++) {
       int index = i;
       if (faults.get(i).trigger() == Trigger.AFTER_TIME) {
-        Lifeline.daemon(
+        Jvm.daemon(
             "timer",
             () -> {
               while (!counters.isAimedAt(index, recorder.process)) {

@@ -1,5 +1,6 @@
 package io.offsetlab.internal.probe;
 
+import io.offsetlab.internal.support.Jvm;
 import java.io.BufferedInputStream;
 import java.io.FileDescriptor;
 import java.io.FileInputStream;
@@ -23,8 +24,6 @@ public final class Lifeline {
   /** The exit status of a process that could not write its journal. */
   public static final int JOURNAL_FAILED = 74;
 
-  static final String THREAD_PREFIX = "offsetlab-";
-
   private static final int LAST_SHUTDOWN_SLOT = 9;
 
   private static final BlockingQueue<ChildConfig> CONFIGS = new LinkedBlockingQueue<>();
@@ -34,7 +33,7 @@ public final class Lifeline {
 
   static void watch() {
     System.setIn(InputStream.nullInputStream());
-    watcher = daemon("lifeline", Lifeline::readUntilClosed);
+    watcher = Jvm.daemon("lifeline", Lifeline::readUntilClosed);
   }
 
   static ChildConfig nextConfig() throws InterruptedException {
@@ -100,12 +99,5 @@ public final class Lifeline {
 
   private static void unblock() {
     Optional.ofNullable(watcher).ifPresent(Thread::interrupt);
-  }
-
-  static Thread daemon(String name, Runnable task) {
-    Thread thread = new Thread(task, THREAD_PREFIX + name);
-    thread.setDaemon(true);
-    thread.start();
-    return thread;
   }
 }

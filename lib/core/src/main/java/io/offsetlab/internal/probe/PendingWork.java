@@ -3,6 +3,7 @@ package io.offsetlab.internal.probe;
 import static java.util.Objects.requireNonNull;
 
 import io.offsetlab.Work;
+import io.offsetlab.internal.support.Jvm;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.HashMap;
@@ -75,7 +76,7 @@ final class PendingWork {
             thread ->
                 // Whether a thread that polls is at work shows in its polls.
                 recorder.pollers.contains(thread)
-                    || thread.getName().startsWith(Lifeline.THREAD_PREFIX)
+                    || thread.getName().startsWith(Jvm.THREAD_PREFIX)
                     || thread.getName().startsWith("VirtualThread-"));
     if (!recordsHaveCome) {
       stacks.forEach((thread, stack) -> idlePlaces.add(List.of(thread, List.of(stack))));

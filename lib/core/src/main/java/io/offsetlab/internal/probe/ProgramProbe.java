@@ -8,6 +8,7 @@ import io.offsetlab.internal.history.Event.Refused;
 import io.offsetlab.internal.plan.FaultSpec;
 import io.offsetlab.internal.plan.FaultSpec.Trigger;
 import io.offsetlab.internal.plan.Secrets;
+import io.offsetlab.internal.support.Jvm;
 import java.net.InetSocketAddress;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -84,7 +85,7 @@ public final class ProgramProbe implements Probe {
     recorder.gate.startTimers();
     Lifeline.atExit(() -> ProgramArchive.write(recorder));
     Runtime.getRuntime()
-        .addShutdownHook(new Thread(this::letHooksBegin, Lifeline.THREAD_PREFIX + "sigterm"));
+        .addShutdownHook(new Thread(this::letHooksBegin, Jvm.THREAD_PREFIX + "sigterm"));
   }
 
   /**

@@ -16,6 +16,7 @@ import io.offsetlab.internal.history.RecordId;
 import io.offsetlab.internal.journal.JournalWriter;
 import io.offsetlab.internal.journal.SharedCounters;
 import io.offsetlab.internal.plan.FaultSpec.Trigger;
+import io.offsetlab.internal.support.Jvm;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -178,7 +179,7 @@ final class Recorder {
   void watchUncaught() {
     Thread.setDefaultUncaughtExceptionHandler(
         (thread, failure) -> {
-          if (thread.getName().startsWith(Lifeline.THREAD_PREFIX)) {
+          if (thread.getName().startsWith(Jvm.THREAD_PREFIX)) {
             write(
                 time ->
                     new Refused(time, process, "The lab failed to watch its subject: " + failure));

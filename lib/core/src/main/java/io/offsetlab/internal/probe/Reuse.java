@@ -1,5 +1,6 @@
 package io.offsetlab.internal.probe;
 
+import io.offsetlab.internal.support.Jvm;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -48,7 +49,6 @@ public final class Reuse {
         && Thread.getAllStackTraces().keySet().stream()
             .allMatch(
                 thread ->
-                    threads.contains(thread)
-                        || thread.getName().startsWith(Lifeline.THREAD_PREFIX));
+                    threads.contains(thread) || thread.getName().startsWith(Jvm.THREAD_PREFIX));
   }
 }

@@ -2,6 +2,7 @@ package io.offsetlab.internal.probe;
 
 import io.offsetlab.internal.history.Event;
 import io.offsetlab.internal.history.Event.Workers;
+import io.offsetlab.internal.support.Jvm;
 import java.time.Duration;
 import java.util.Collection;
 import java.util.concurrent.locks.LockSupport;
@@ -16,7 +17,7 @@ final class Sampler {
   private Sampler() {}
 
   static void start(Recorder recorder, Collection<ConsumerWatch> watches, PendingWork work) {
-    Lifeline.daemon(
+    Jvm.daemon(
         "sampler",
         () -> {
           while (!recorder.ended) {
@@ -25,7 +26,7 @@ final class Sampler {
             recorder.unconfirmed.confirm();
           }
         });
-    Lifeline.daemon(
+    Jvm.daemon(
         "stacks",
         () -> {
           for (long step = 1; !recorder.ended; step++) {

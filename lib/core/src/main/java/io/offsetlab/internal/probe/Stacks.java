@@ -3,6 +3,7 @@ package io.offsetlab.internal.probe;
 import static java.util.Objects.requireNonNullElse;
 import static java.util.stream.Collectors.joining;
 
+import io.offsetlab.internal.support.Jvm;
 import java.io.PrintWriter;
 import java.io.StringWriter;
 import java.util.Arrays;
@@ -63,7 +64,7 @@ final class Stacks {
             thread ->
                 !thread.isDaemon()
                     && !thread.equals(Thread.currentThread())
-                    && !thread.getName().startsWith(Lifeline.THREAD_PREFIX));
+                    && !thread.getName().startsWith(Jvm.THREAD_PREFIX));
   }
 
   /** A stack as Java prints it, down to where the lab called the user's code. */

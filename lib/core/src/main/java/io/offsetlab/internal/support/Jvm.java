@@ -19,6 +19,9 @@ import org.jspecify.annotations.Nullable;
 public final class Jvm {
   public static final String COLLECTOR = "-XX:+UseSerialGC";
 
+  /** Tells the lab's own threads from a subject's. */
+  public static final String THREAD_PREFIX = "offsetlab-";
+
   /** A JVM takes options from these. Only a subject gets them, and on its command line. */
   public static final List<String> OPTION_VARIABLES =
       List.of("JAVA_TOOL_OPTIONS", "JDK_JAVA_OPTIONS", "_JAVA_OPTIONS");
@@ -111,7 +114,7 @@ public final class Jvm {
   }
 
   public static Thread newDaemon(String name, Runnable task) {
-    Thread thread = new Thread(task, "offsetlab-" + name);
+    Thread thread = new Thread(task, THREAD_PREFIX + name);
     thread.setDaemon(true);
     return thread;
   }
