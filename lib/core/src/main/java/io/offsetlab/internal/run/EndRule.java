@@ -233,8 +233,9 @@ public final class EndRule {
     }
     RecordSet owed = ledger.owed();
     // With no handler to watch, a record that a living process was given may be anywhere inside it.
+    // In Kafka Streams or Flink it may await a first commit, which is often later than the rest.
     boolean mayBeInHand =
-        !setup.seesEffects()
+        (!setup.seesEffects() || frameworkDelay() > 0)
             && live.stream()
                 .anyMatch(
                     process -> !ledger.givenTo(process).intersect(ledger.missing()).isEmpty());

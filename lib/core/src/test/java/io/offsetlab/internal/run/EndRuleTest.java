@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsetlab.Fate;
 import io.offsetlab.Verdict;
+import io.offsetlab.internal.history.ClientState;
 import io.offsetlab.internal.history.Ending;
 import io.offsetlab.internal.history.Event.Alteration;
 import io.offsetlab.internal.history.Event.Change;
@@ -22,6 +23,7 @@ import io.offsetlab.internal.plan.PlannedFault;
 import io.offsetlab.internal.verdict.Judge;
 import io.offsetlab.internal.verdict.Judgement;
 import io.offsetlab.internal.verdict.Story;
+import java.util.List;
 import java.util.Map;
 import org.junit.jupiter.api.Test;
 
@@ -60,6 +62,18 @@ class EndRuleTest {
     assertThat(after(story.poll(4.5, false), 0)).isEqualTo(Ending.RUNNING);
     assertThat(after(story.poll(1, false), 0)).isEqualTo(Ending.QUIET);
     assertThat(Judge.judge(story.end(Ending.QUIET)).verdict()).isEqualTo(Verdict.LOST);
+  }
+
+  @Test
+  void aFrameworksFirstCheckpointOrCommitMayComeLongAfterItsInterval() {
+    for (String key :
+        List.of(ClientState.CHECKPOINT_INTERVAL, ClientState.STREAMS_COMMIT_INTERVAL)) {
+      Story story = new Story(1, 10);
+      story.add(at -> new Client(at, 1, 0, Map.of("group.id", "group", key, "500")));
+      story.fetch(0, 10).process(0, 0, 9);
+      assertThat(after(story.poll(19, false), 0)).isEqualTo(Ending.RUNNING);
+      assertThat(after(story.poll(2, false), 0)).isEqualTo(Ending.QUIET);
+    }
   }
 
   @Test
