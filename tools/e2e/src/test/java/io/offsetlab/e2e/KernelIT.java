@@ -83,6 +83,25 @@ class KernelIT {
   }
 
   @Test
+  @Tag("soak")
+  void aKernelEndsWhenItsJupyterIsKilled(@TempDir Path folder) throws InterruptedException {
+    try (Jupyter jupyter =
+        new Jupyter(
+            new ProcessBuilder(Shell.CHECKOUT + "/lab", "--no-browser", "--port=" + Ports.free()),
+            folder.resolve("log"))) {
+      String pid = jupyter.newKernel().run("System.out.print(ProcessHandle.current().pid());");
+      ProcessHandle kernel = ProcessHandle.of(Long.parseLong(pid)).orElseThrow();
+      jupyter.process.destroyForcibly();
+      try {
+        Await.value(
+            "the kernel to end", Duration.ofSeconds(15), () -> Shell.isRunning(kernel), on -> !on);
+      } finally {
+        kernel.destroyForcibly();
+      }
+    }
+  }
+
+  @Test
   void aFailingCellFailsTheCommandAndStillLeavesItsCopies(@TempDir Path folder) throws IOException {
     Files.writeString(
         folder.resolve("my [own].ipynb"),
