@@ -15,13 +15,13 @@ import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 
 /** A Flink job, which goes on from its checkpoint and not from the group's commit. */
+@Tag("soak")
 class FlinkIT {
   private static Experiment job(String... arguments) {
     return running(built("flink-job").args(arguments).handler("com.example.flink.Mailer#mail"));
   }
 
   @Test
-  @Tag("soak")
   void exactlyOnceCoversItsStateAndItsTransactionalSink() {
     Run run =
         job()
@@ -44,13 +44,11 @@ class FlinkIT {
   }
 
   @Test
-  @Tag("soak")
   void eachPointOfASweepStartsWithNoCheckpoint() {
     job().sink(MAILED).sweep(Fault.kill(), 5, 6).assertNoLoss();
   }
 
   @Test
-  @Tag("soak")
   void anExplorationTellsTheTwoApart() {
     job().sink(MAILED).explore().assertNoLoss();
     assertThat(job("--hand-off").sink(MAILED).explore().toString())

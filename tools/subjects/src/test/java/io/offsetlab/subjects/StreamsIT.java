@@ -20,6 +20,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 /**
  * Kafka Streams, unchanged. A fixed group shows that its topics and state start empty in each run.
  */
+@Tag("soak")
 class StreamsIT {
   private static Experiment tally(String... arguments) {
     return running(
@@ -37,7 +38,6 @@ class StreamsIT {
 
   @ParameterizedTest
   @ValueSource(strings = {"classic", "streams"})
-  @Tag("soak")
   void exactlyOnceCoversItsOutput(String protocol) {
     assertFates(killedAtACommit("exactly_once_v2", protocol), "none", "none");
   }
@@ -60,7 +60,6 @@ class StreamsIT {
   }
 
   @Test
-  @Tag("soak")
   void anExplorationTellsTheTwoApart() {
     tally().sink(MAILED).explore().assertNoLoss();
     assertThat(tally("--hand-off").sink(MAILED).explore().failures()).isNotEmpty();
