@@ -66,4 +66,45 @@
       </plugin>
     </plugins>
   </build>
+
+  <!-- No Maven repository has IJava. The environment of ./lab holds it, beside the JDK. -->
+  <profiles>
+    <profile>
+      <id>ijava</id>
+      <activation>
+        <file>
+          <exists>${java.home}/../../share/jupyter/kernels/java/ijava-1.4.0.jar</exists>
+        </file>
+      </activation>
+      <dependencies>
+        <dependency>
+          <groupId>io.github.spencerpark</groupId>
+          <artifactId>ijava</artifactId>
+          <version>1.4.0</version>
+          <scope>system</scope>
+          <systemPath>${java.home}/../../share/jupyter/kernels/java/ijava-1.4.0.jar</systemPath>
+        </dependency>
+      </dependencies>
+    </profile>
+    <profile>
+      <id>no-ijava</id>
+      <activation>
+        <file>
+          <missing>${java.home}/../../share/jupyter/kernels/java/ijava-1.4.0.jar</missing>
+        </file>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-compiler-plugin</artifactId>
+            <configuration>
+              <excludes combine.children="append">
+                <exclude>**/launcher/kernel/**</exclude>
+              </excludes>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

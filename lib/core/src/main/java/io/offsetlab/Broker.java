@@ -12,6 +12,7 @@ public final class Broker {
     this.id = id;
   }
 
+  /** The broker's id, which counts from 1. */
   public int id() {
     return id;
   }

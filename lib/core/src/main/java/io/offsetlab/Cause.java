@@ -8,9 +8,11 @@ public enum Cause {
   CRASH,
   /** A commit or an acknowledgement passed over records that had no effect, or went backwards. */
   COMMIT,
+  /** The subject called seek. */
   SEEK,
   /** auto.offset.reset moved a consumer. */
   RESET,
+  /** Their partition moved to another member of the group. */
   REBALANCE,
   /**
    * A share group's broker took them back: their lock ran out, they were released, or a connection
@@ -25,6 +27,7 @@ public enum Cause {
   SEND,
   /** They were skipped or dead-lettered on purpose. */
   SET_ASIDE,
+  /** They are still due, and the group has stopped advancing. */
   NO_PROGRESS,
   /** No consumer was given their partition. */
   NO_OWNER,
@@ -32,6 +35,7 @@ public enum Cause {
   CUT_OFF,
   /** The lab's time or patience ran out. */
   OUT_OF_TIME,
+  /** A fault of the experiment never fired. */
   FAULT_NOT_FIRED,
   /** An effect could not be tied to one record and one group. */
   UNTRACED,
@@ -41,5 +45,6 @@ public enum Cause {
   NOT_EXERCISED,
   /** Records of an aborted transaction were processed. */
   ABORTED,
+  /** The run did not show the cause. */
   UNKNOWN
 }

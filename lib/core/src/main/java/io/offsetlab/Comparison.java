@@ -27,13 +27,20 @@ public final class Comparison {
     this.measures = measures;
   }
 
+  /** Puts finished runs side by side, in this order. */
   public static Comparison of(Run... runs) {
     return of(List.of(runs));
   }
 
+  /** Puts a list of finished runs side by side, in its order. */
   public static Comparison of(List<Run> runs) {
     Limits.atLeast("The number of runs to compare", runs.size(), 1);
     return new Comparison(List.copyOf(runs), Map.of());
+  }
+
+  /** Runs these experiments, as {@link #run(List)} does. */
+  public static Comparison run(Experiment... experiments) {
+    return run(List.of(experiments));
   }
 
   /**
@@ -53,6 +60,7 @@ public final class Comparison {
     return new Comparison(runs, extended);
   }
 
+  /** The runs, in the order in which they were given. */
   public List<Run> runs() {
     return runs;
   }

@@ -19,10 +19,12 @@ public final class Finding {
     return outcome.fate();
   }
 
+  /** The topic that holds these records. */
   public String topic() {
     return outcome.reading().topic();
   }
 
+  /** The consumer group that was to process these records. */
   public String group() {
     return outcome.reading().group();
   }
@@ -32,6 +34,7 @@ public final class Finding {
     return new Records(outcome.records(), setup.only(outcome.reading()));
   }
 
+  /** Why these records met their fate, as a constant that a test can assert. */
   public Cause cause() {
     return outcome.why().cause();
   }

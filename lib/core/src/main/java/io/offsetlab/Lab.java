@@ -228,7 +228,7 @@ public final class Lab implements AutoCloseable {
               "This lab is closed. Start another, or use Lab.shared(), which starts again when it"
                   + " is needed.");
         }
-        shared = new SharedCluster(starter.get());
+        shared = new SharedCluster(Displays.start(starter));
         closeOnExit = new Thread(this::close, "offsetlab-close");
         Runtime.getRuntime().addShutdownHook(closeOnExit);
       }

@@ -58,16 +58,11 @@ public final class Lesson {
    * Runs {@code ./lab fetch} for "clients", "streams-app" or "flink-job", and returns the folder of
    * the clients' environment, or the jar. It prints its progress, and nothing when up to date.
    *
-   * @throws LabException outside the kernel of ./lab, if the command fails, or if interrupted
+   * @throws LabException if neither the library nor the notebook is in a checkout of offsetlab, if
+   *     the command fails, or if interrupted
    */
   public static Path fetch(String name) {
-    String checkout = System.getProperty("offsetlab.home");
-    if (checkout == null) {
-      throw new LabException(
-          "Lesson.fetch needs a checkout of offsetlab. Start the notebook with ./lab, or name the"
-              + " checkout with -Doffsetlab.home.");
-    }
-    Process lab = Jvm.startAsItIs(new ProcessBuilder(checkout + "/lab", "fetch", name));
+    Process lab = Jvm.startAsItIs(new ProcessBuilder(Checkout.find() + "/lab", "fetch", name));
     try {
       // On another thread, as the stop button cannot interrupt a read.
       Jvm.daemon("fetch", () -> lab.errorReader().lines().forEach(System.out::println)).join();

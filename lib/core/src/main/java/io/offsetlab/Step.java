@@ -6,5 +6,6 @@ package io.offsetlab;
  */
 @FunctionalInterface
 public interface Step {
+  /** Does the step. An exception that it throws ends the run with a LabException. */
   void run(Stage stage) throws Exception;
 }

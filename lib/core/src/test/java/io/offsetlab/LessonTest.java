@@ -11,6 +11,7 @@ import java.io.PrintStream;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
+import java.util.List;
 import java.util.OptionalLong;
 import java.util.concurrent.FutureTask;
 import org.junit.jupiter.api.AfterEach;
@@ -49,9 +50,9 @@ class LessonTest {
   }
 
   @Test
-  void fetchSaysWhyItCannot() {
-    assertThatThrownBy(() -> Lesson.fetch("clients")).hasMessageContaining("needs a checkout");
-    System.setProperty("offsetlab.home", "../..");
+  void fetchFindsItsCheckoutAndSaysWhyItCannot(@TempDir Path elsewhere) {
+    assertThatThrownBy(() -> Checkout.around(List.of(elsewhere)))
+        .hasMessageContaining("needs a checkout");
     assertThat(
             printedBy(
                 () ->

@@ -80,6 +80,28 @@ final class Jupyter implements AutoCloseable {
         .toList();
   }
 
+  /** Writes a notebook with these code cells and no outputs. */
+  static Path writeNotebook(Path file, String... cells) {
+    List<JsonObject> all = new ArrayList<>();
+    for (String source : cells) {
+      JsonObject cell =
+          JsonParser.parseString(
+                  "{cell_type: 'code', metadata: {}, outputs: [], execution_count: null}")
+              .getAsJsonObject();
+      cell.addProperty("id", "cell-" + all.size());
+      cell.addProperty("source", source);
+      all.add(cell);
+    }
+    Folders.write(
+        file,
+        """
+        {"nbformat": 4, "nbformat_minor": 5, "cells": %s,
+         "metadata": {"kernelspec": {"name": "java", "display_name": "Java", "language": "java"}}}
+        """
+            .formatted(all));
+    return file;
+  }
+
   Session newKernel() {
     String id =
         JsonParser.parseString(

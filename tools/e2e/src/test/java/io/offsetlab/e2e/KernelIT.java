@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Ports;
-import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -102,13 +100,9 @@ class KernelIT {
   }
 
   @Test
-  void aFailingCellFailsTheCommandAndStillLeavesItsCopies(@TempDir Path folder) throws IOException {
-    Files.writeString(
-        folder.resolve("my [own].ipynb"),
-        """
-        {"nbformat": 4, "nbformat_minor": 4, "metadata": {}, "cells": [{"cell_type": "code", "metadata": {}, "outputs": [],
-         "execution_count": null, "source": "io.offsetlab.Lesson.check(\\"the answer\\", 41, 42);"}]}\
-        """);
+  void aFailingCellFailsTheCommandAndStillLeavesItsCopies(@TempDir Path folder) {
+    Jupyter.writeNotebook(
+        folder.resolve("my [own].ipynb"), "io.offsetlab.Lesson.check(\"the answer\", 41, 42);");
     Shell.Outcome outcome =
         Shell.run(folder, Shell.CHECKOUT + "/lab", "run", "my [own].ipynb", "--out", "out");
     assertThat(outcome.status()).isEqualTo(1);

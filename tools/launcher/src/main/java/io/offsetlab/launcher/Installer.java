@@ -45,6 +45,7 @@ final class Installer {
     library.addAll(dependencies("lib/core"));
     Set<Path> everything = new LinkedHashSet<>(library);
     everything.addAll(dependencies("tools/launcher"));
+    linkForOtherKernels(everything);
     keep(built("examples/orders-service", "orders-service.jar"));
     everything.add(keep(built("tools/launcher", "offsetlab-launcher-0.1.0.jar")));
     writeKernel(List.copyOf(everything));
@@ -83,6 +84,17 @@ final class Installer {
     return kept;
   }
 
+  /** One folder with all that a notebook needs, so that one %jars line is enough. */
+  private void linkForOtherKernels(Set<Path> jars) throws IOException {
+    Path folder = Files.createDirectories(home.resolve("lib"));
+    for (Path old : Folders.list(folder)) {
+      Files.delete(old);
+    }
+    for (Path jar : jars) {
+      Files.createSymbolicLink(folder.resolve(jar.getFileName()), jar);
+    }
+  }
+
   /**
    * IJava, with the library on its classpath and its heap capped. It needs no activated
    * environment.
@@ -105,7 +117,7 @@ final class Installer {
     command.add("--add-opens=jdk.jshell/jdk.jshell=ALL-UNNAMED");
     command.addAll(List.of("-Djava.awt.headless=true", "-Doffsetlab.home=" + checkout, "-cp"));
     command.add(Jvm.classpath(Stream.concat(jars.stream(), Stream.of(ijava)).toList()));
-    command.addAll(List.of(KernelMain.class.getName(), "{connection_file}"));
+    command.addAll(List.of("io.offsetlab.launcher.kernel.KernelMain", "{connection_file}"));
     Map<String, Object> kernel =
         Map.of(
             "argv",

@@ -11,6 +11,7 @@ import io.offsetlab.internal.report.Html;
 import io.offsetlab.internal.report.OffsetChart;
 import io.offsetlab.internal.report.ReplicaChart;
 import io.offsetlab.internal.run.Observer;
+import io.offsetlab.internal.shipping.Cells;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Jvm;
 import io.offsetlab.internal.support.Words;
@@ -57,6 +58,11 @@ public final class LiveView implements Observer, AutoCloseable {
   @Override
   public void progress(String sameName, String text) {
     status(text);
+  }
+
+  @Override
+  public void printed(String line) {
+    Observer.super.printed(Cells.locateAll(line));
   }
 
   @Override

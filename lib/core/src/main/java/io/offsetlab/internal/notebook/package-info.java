@@ -1,6 +1,6 @@
 /**
  * Shows results and progress in Jupyter. The only package that knows about it; touches report, and
- * IJava by reflection.
+ * the kernel by reflection.
  */
 @NullMarked
 package io.offsetlab.internal.notebook;

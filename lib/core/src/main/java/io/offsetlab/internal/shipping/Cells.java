@@ -18,6 +18,8 @@ import org.jspecify.annotations.Nullable;
 /** Traces the classes that JShell made of a notebook's cells back to what was written there. */
 public final class Cells {
   private static final Pattern IN_WRAPPER = Pattern.compile("(\\$JShell\\$\\w+)\\.java:(\\d+)");
+  private static final Pattern FRAME =
+      Pattern.compile("(?:[\\w-]*/)*REPL\\.\\$JShell\\$[^\\s(]+\\((" + IN_WRAPPER + ")\\)");
   private static volatile @Nullable JShell shell;
   private static volatile Consumer<String> reader = warning -> {};
 
@@ -71,6 +73,13 @@ public final class Cells {
     } catch (ReflectiveOperationException | InaccessibleObjectException ignored) {
       // A kernel that the lab did not install keeps JShell closed.
     }
+  }
+
+  /** Puts the cell's line in place of each frame of a stack trace that is in a cell. */
+  public static String locateAll(String text) {
+    return FRAME
+        .matcher(text)
+        .replaceAll(frame -> Matcher.quoteReplacement(locate(frame.group(1))));
   }
 
   /** Takes file:line, and gives it back unless it is in a cell. */

@@ -4,7 +4,6 @@ import io.offsetlab.internal.support.Jvm;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
-import java.net.URL;
 import java.util.ArrayDeque;
 import java.util.Collection;
 import java.util.Deque;
@@ -36,13 +35,11 @@ import org.objectweb.asm.tree.ClassNode;
 final class ClassSource {
   private static final Pattern WRAPPER = Pattern.compile("(REPL/\\$JShell\\$\\d+)([A-Z]*)(\\$.*)?");
 
-  private static final Set<String> ON_DISK = Set.of("file", "jar", "jrt");
-
   /** A declaration that fails to compile uses up a generation and leaves no class. */
   private static final int LONGEST_GAP = 40;
 
   private final Set<ClassLoader> loaders = new LinkedHashSet<>();
-  private final Map<String, Optional<URL>> locations = new HashMap<>();
+  private final Map<String, Optional<ClassFile>> locations = new HashMap<>();
   private final Map<String, String> latest = new HashMap<>();
   private final Map<String, ClassNode> nodes = new HashMap<>();
   private final Map<String, Set<String>> references = new HashMap<>();
@@ -98,23 +95,24 @@ final class ClassSource {
 
   /** True for a class that no classpath can name, so that its bytes must travel. */
   boolean isInMemory(String name) {
-    return locate(name).filter(url -> !ON_DISK.contains(url.getProtocol())).isPresent();
+    return locate(name).filter(ClassFile::isInMemory).isPresent();
   }
 
   /** True for a class of the user's own, as opposed to a library's. */
   boolean isUsers(String name) {
-    boolean inFolder = locate(name).filter(url -> url.getProtocol().equals("file")).isPresent();
+    boolean inFolder = locate(name).flatMap(ClassFile::path).isPresent();
     return isInMemory(name) || (inFolder && !isLabs(name));
   }
 
   private boolean isLabs(String name) {
     String home = Jvm.origin(ClassSource.class).orElseThrow().toString();
-    return locate(name).flatMap(Jvm::file).filter(file -> file.startsWith(home)).isPresent();
+    return locate(name).flatMap(ClassFile::path).filter(file -> file.startsWith(home)).isPresent();
   }
 
-  private Optional<URL> locate(String name) {
-    Stream<URL> found = loaders.stream().map(loader -> loader.getResource(name + ".class"));
-    return locations.computeIfAbsent(name, key -> found.filter(Objects::nonNull).findFirst());
+  private Optional<ClassFile> locate(String name) {
+    Stream<ClassFile> found =
+        loaders.stream().flatMap(loader -> ClassFile.find(loader, name).stream());
+    return locations.computeIfAbsent(name, key -> found.findFirst());
   }
 
   ClassNode node(String name) {
@@ -133,7 +131,7 @@ final class ClassSource {
           }
         };
     ClassNode node = new ClassNode();
-    try (InputStream in = locate(name).orElseThrow().openStream()) {
+    try (InputStream in = locate(name).orElseThrow().open()) {
       new ClassReader(in).accept(new ClassRemapper(node, rebinder), 0);
     } catch (IOException e) {
       throw new UncheckedIOException("Cannot read the class " + name, e);
