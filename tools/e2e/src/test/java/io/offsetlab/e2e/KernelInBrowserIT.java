@@ -117,7 +117,7 @@ class KernelInBrowserIT {
     lab.awaitOutput("Thread.sleep", "line 2: Thread.sleep(600_000);");
     assertQueuedCellWasDropped(2);
 
-    type("Thread.sleep", "void count() {\n  if (ran > 0) {\n    ran--;\n}");
+    type("Thread.sleep", "void count() {\n  if (ran > 0) {\n    ran--;\n}\nint after;");
     run("void count");
     lab.awaitOutput("void count", "line 2: this '{' is never closed");
 
@@ -127,7 +127,7 @@ class KernelInBrowserIT {
     for (String theme : List.of("Light", "Dark")) {
       lab.menu("Settings", "Theme");
       lab.page.getByText("JupyterLab " + theme).click();
-      lab.page.locator("body[data-jp-theme-name='JupyterLab " + theme + "']").waitFor();
+      lab.page.waitForFunction("name => document.body.dataset.jpThemeName.endsWith(name)", theme);
       lab.page.locator("#jupyterlab-splash").waitFor(LabPage.GONE);
       Locator error = lab.cell("int limit").locator(".jp-OutputArea-output");
       assertThat(((Number) error.evaluate(LOWEST_CONTRAST)).doubleValue())
@@ -149,7 +149,7 @@ class KernelInBrowserIT {
             .consumerConfig("enable.auto.commit", false).consumer(commitsFirst);\
         """,
         "Exploration found = base.explore(Duration.ofMinutes(10));\nfound",
-        "check(\"it loses records\", !found.failures().isEmpty());");
+        "check(\"the search found a loss\", !found.failures().isEmpty());");
     lab.menu("Run", "Run All Cells");
     lab.awaitOutput("Lab lab", "Kafka: starting");
     lab.screenshot("kernel-starting");
@@ -165,13 +165,13 @@ class KernelInBrowserIT {
         .contains("mine: stopped; ", "It commits records before it has processed them");
     assertThat(lab.cell("Exploration found").locator("img").count()).isOne();
     lab.screenshot("kernel-stopped-search");
-    run("it loses records");
-    lab.awaitOutput("it loses records", "✓ it loses records");
+    run("the search found a loss");
+    lab.awaitOutput("the search found a loss", "✓ the search found a loss");
 
     type("ConsumerLoop commitsFirst", LOOP.replace("commitSync();", "commitSync()"));
     run("ConsumerLoop commitsFirst");
     lab.awaitOutput("ConsumerLoop commitsFirst", "cell [7], line 5: ';' expected");
-    for (String later : List.of("it loses records", "Exploration found")) {
+    for (String later : List.of("the search found a loss", "Exploration found")) {
       run(later);
       lab.awaitOutput(later, "That was cell [7]");
       assertThat(lab.output(later)).contains("`commitsFirst`").doesNotContain("✓", "mine");
