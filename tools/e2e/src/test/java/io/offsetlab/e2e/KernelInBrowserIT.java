@@ -126,7 +126,7 @@ class KernelInBrowserIT {
     lab.awaitOutput("int limit", "line 2: cannot find symbol: variable limt");
     for (String theme : List.of("Light", "Dark")) {
       lab.menu("Settings", "Theme");
-      lab.page.getByText("JupyterLab " + theme).click();
+      lab.page.getByText("JupyterLab " + theme).first().click();
       lab.page.waitForFunction("name => document.body.dataset.jpThemeName.endsWith(name)", theme);
       lab.page.locator("#jupyterlab-splash").waitFor(LabPage.GONE);
       Locator error = lab.cell("int limit").locator(".jp-OutputArea-output");
