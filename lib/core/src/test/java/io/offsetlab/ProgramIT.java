@@ -4,7 +4,6 @@ import static io.offsetlab.Loops.assertFates;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.support.Jvm;
 import io.offsetlab.programs.Shop;
 import java.io.IOException;
@@ -205,13 +204,23 @@ class ProgramIT {
     }
   }
 
+  /** The JVM itself flags each class that it took from an archive, with an S. */
   private static boolean isAnArchiveInUse() {
-    return ProcessHandle.current()
-        .children()
-        .anyMatch(
-            child ->
-                Folders.readIfPresent(Path.of("/proc/" + child.pid(), "maps"))
-                    .contains("program.jsa"));
+    ProcessHandle program =
+        ProcessHandle.current()
+            .children()
+            .filter(child -> child.info().commandLine().orElse("").contains("shop.jar"))
+            .findFirst()
+            .orElseThrow();
+    String jcmd = Path.of(Jvm.executable()).resolveSibling("jcmd").toString();
+    List<String> classes =
+        Jvm.start(new ProcessBuilder(jcmd, Long.toString(program.pid()), "VM.classes"))
+            .inputReader()
+            .lines()
+            .filter(line -> line.strip().endsWith(" org.apache.kafka.common.TopicPartition"))
+            .toList();
+    assertThat(classes).hasSize(1);
+    return classes.get(0).matches(".* [A-Z]*S[A-Z]* .*");
   }
 
   @Test

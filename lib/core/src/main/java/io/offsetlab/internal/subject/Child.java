@@ -29,9 +29,6 @@ import org.jspecify.annotations.Nullable;
 public final class Child implements AutoCloseable {
   private static final int HEAP_MEGABYTES = 512;
 
-  /** Whatever the child starts inherits this, and can be found by it once it has no parent. */
-  private static final String MARK = "OFFSETLAB_PROCESS";
-
   private final String mark;
   private final Process process;
   private final Path folder;
@@ -61,14 +58,14 @@ public final class Child implements AutoCloseable {
     this.mark = UUID.randomUUID().toString();
     this.sender = Executors.newSingleThreadExecutor(task -> Jvm.newDaemon("sender", task));
     this.onReuse = onReuse;
-    command.environment().put(MARK, mark);
+    command.environment().put(Signaller.MARK, mark);
     command.redirectErrorStream(true);
     this.isCommand = isCommand;
     this.process =
         isCommand
             ? Jvm.startAsItIs(command.redirectInput(new File("/dev/null")))
             : Jvm.start(command);
-    this.signaller = isCommand ? new Signaller(process.pid(), mark) : null;
+    this.signaller = isCommand ? new Signaller(process.pid(), mark, Signaller.Search.HERE) : null;
     this.folder = folder;
     this.onEnd = onEnd;
     this.output = new Output(process.getInputStream());
@@ -180,25 +177,19 @@ public final class Child implements AutoCloseable {
 
   private synchronized Signaller signaller() {
     if (signaller == null) {
-      signaller = new Signaller(process.pid(), mark);
+      signaller = new Signaller(process.pid(), mark, Signaller.Search.HERE);
     }
     return signaller;
   }
 
   /** SIGKILL to the child and to all that it started, even if it has died and left them orphans. */
   synchronized void kill() {
-    if (output.isDone()) {
+    if (closed || output.isDone()) {
       return;
     }
     Jvm.kill(process);
     signalled.forEach(ProcessHandle::destroyForcibly);
-    for (Path entry : Folders.list(Path.of("/proc"))) {
-      String pid = entry.getFileName().toString();
-      if (Character.isDigit(pid.charAt(0))
-          && Folders.readIfPresent(entry.resolve("environ")).contains(MARK + "=" + mark)) {
-        ProcessHandle.of(Long.parseLong(pid)).ifPresent(ProcessHandle::destroyForcibly);
-      }
-    }
+    signaller().killMarked();
   }
 
   @Override
@@ -211,11 +202,12 @@ public final class Child implements AutoCloseable {
     if (closed) {
       return Optional.empty();
     }
+    if (isAlive()) {
+      kill();
+    }
     closed = true;
     if (output.isDone() && signalled.isEmpty() && process.isAlive()) {
       return Optional.of(new Child(this));
-    } else if (isAlive()) {
-      kill();
     }
     Jvm.kill(process);
     if (signaller != null) {

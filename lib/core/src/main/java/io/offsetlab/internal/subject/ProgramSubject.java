@@ -10,19 +10,14 @@ import io.offsetlab.internal.plan.Variables;
 import io.offsetlab.internal.probe.ChildConfig;
 import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.support.Jvm;
+import io.offsetlab.internal.support.Ports;
 import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.regex.Pattern;
+import java.util.Map;
 
 /** A user's program: a JVM under the agent, or any other command as it is. */
 public record ProgramSubject(ProgramSpec program, RunTopics run) implements Subject {
-  /** As in a script's background job. A child would inherit that, and never notice the fault. */
-  private static final boolean IGNORES_SIGINT =
-      Pattern.compile("SigIgn:\\s*\\w*[2367abef]\\b")
-          .matcher(Folders.readIfPresent(Path.of("/proc/self/status")))
-          .find();
-
   private static final String PASS_THE_ADDRESS =
       "The lab cannot redirect a command. Have it take its brokers from the variable"
           + " OFFSETLAB_BOOTSTRAP, or give it \"${OFFSETLAB_BOOTSTRAP}\" as an argument.";
@@ -43,6 +38,7 @@ public record ProgramSubject(ProgramSpec program, RunTopics run) implements Subj
     builder.directory(program.directory == null ? null : program.directory.toFile());
     builder.environment().putAll(variables.values());
     program.env.forEach((name, value) -> builder.environment().put(name, variables.expand(value)));
+    bypassProxy(builder.environment());
     Path scratch = run.cluster.workspace().newFolder("program");
     List<String> command = new ArrayList<>();
     if (program.isCommand) {
@@ -63,11 +59,26 @@ public record ProgramSubject(ProgramSpec program, RunTopics run) implements Subj
       command.addAll(program.launch);
     }
     program.args.stream().map(variables::expand).forEach(command::add);
-    if (IGNORES_SIGINT
-        && run.plan.faults.stream().anyMatch(fault -> fault.spec().action() == Action.INTERRUPT)) {
-      command.addAll(0, List.of("env", "--default-signal=INT"));
+    if (run.plan.faults.stream().anyMatch(fault -> fault.spec().action() == Action.INTERRUPT)) {
+      command.addAll(0, Sigint.prefix());
     }
     return new Child(builder.command(command), program.isCommand, scratch, () -> {}, Child::close);
+  }
+
+  /** Keeps a POST to OFFSETLAB_EFFECT from a company's proxy. Clients read either spelling. */
+  private static void bypassProxy(Map<String, String> environment) {
+    if (environment.keySet().stream().noneMatch(name -> name.matches("(?i)(http|all)_proxy"))) {
+      return;
+    }
+    String lower = environment.getOrDefault("no_proxy", "");
+    String upper = environment.getOrDefault("NO_PROXY", "");
+    environment.put("no_proxy", withLoopback(lower.isBlank() ? upper : lower));
+    environment.put("NO_PROXY", withLoopback(upper.isBlank() ? lower : upper));
+  }
+
+  /** A star means every host only while it stands alone. */
+  private static String withLoopback(String hosts) {
+    return hosts.isBlank() ? Ports.HOST : hosts.equals("*") ? hosts : hosts + "," + Ports.HOST;
   }
 
   @Override
