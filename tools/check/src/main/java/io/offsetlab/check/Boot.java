@@ -2,6 +2,7 @@ package io.offsetlab.check;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import io.offsetlab.internal.support.UserFolders;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URISyntaxException;
@@ -12,7 +13,6 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.zip.ZipEntry;
 import java.util.zip.ZipFile;
@@ -22,35 +22,73 @@ import java.util.zip.ZipFile;
  * jars of their own, so nothing is shaded: the jars are carried whole, and unpacked once.
  */
 public final class Boot {
+  static final int ERROR = 2;
+
   private Boot() {}
 
-  public static void main(String[] args) throws ReflectiveOperationException, URISyntaxException {
+  public static void main(String[] args)
+      throws ReflectiveOperationException, URISyntaxException, InterruptedException {
+    Thread.setDefaultUncaughtExceptionHandler(Boot::crash);
+    try {
+      if (Utf8Restart.isNeeded(args)) {
+        System.exit(Utf8Restart.run());
+      }
+      Utf8Restart.endWithTheFirstJvm();
+      int status = unpackAndRun(args);
+      // Blocks if a signal is ending the JVM, which then gives it its status.
+      System.exit(Utf8Restart.exitCode(status));
+    } catch (IOException e) {
+      System.err.println("check: " + e.getMessage());
+      System.exit(Utf8Restart.exitCode(ERROR));
+    }
+  }
+
+  /**
+   * Left to the JVM, the main thread's death would exit with 1, which means a loss, and another's
+   * might pass for one. The child processes end by themselves once this JVM is gone.
+   */
+  private static void crash(Thread thread, Throwable failure) {
+    try {
+      System.err.println("check: Crashed in the thread " + thread.getName() + ", with no verdict.");
+      failure.printStackTrace();
+    } finally {
+      Runtime.getRuntime().halt(Utf8Restart.exitCode(ERROR));
+    }
+  }
+
+  private static int unpackAndRun(String[] args)
+      throws IOException, ReflectiveOperationException, URISyntaxException {
     URL own = Boot.class.getProtectionDomain().getCodeSource().getLocation();
-    String configured = Objects.toString(System.getenv("XDG_CACHE_HOME"), "");
-    Path cache =
-        (configured.isBlank()
-                ? Path.of(System.getProperty("user.home"), ".cache")
-                : Path.of(configured))
-            .resolve("offsetlab/check");
     List<URL> jars = new ArrayList<>(List.of(own));
+    Path cache;
     try (ZipFile jar = new ZipFile(Path.of(own.toURI()).toFile());
         InputStream index = jar.getInputStream(jar.getEntry("jars/index.txt"))) {
+      cache = UserFolders.cache("check");
       for (String name : new String(index.readAllBytes(), UTF_8).strip().split(",", -1)) {
         jars.add(unpacked(jar, jar.getEntry(name), cache).toUri().toURL());
       }
     } catch (IOException e) {
-      System.err.printf(
-          "check: Cannot unpack into %s (%s). Set XDG_CACHE_HOME to a folder that you may write.%n",
-          cache, e);
-      System.exit(2);
+      throw new IOException(
+          "Cannot unpack the jars (%s). Set XDG_CACHE_HOME to a folder that you may write."
+              .formatted(e),
+          e);
     }
+    // Or the JDK would keep its list of fonts in ./?/.java for a user with no passwd entry.
+    System.setProperty("user.home", UserFolders.home().orElse(cache).toString());
     ClassLoader loader =
         new URLClassLoader(jars.toArray(URL[]::new), ClassLoader.getPlatformClassLoader());
     Thread.currentThread().setContextClassLoader(loader);
-    loader
-        .loadClass(Boot.class.getPackageName() + ".Main")
-        .getMethod("main", String[].class)
-        .invoke(null, (Object) args);
+    try {
+      return (int)
+          loader
+              .loadClass(Boot.class.getPackageName() + ".Main")
+              .getMethod("call", String[].class)
+              .invoke(null, (Object) args);
+    } catch (LinkageError e) {
+      throw new IOException(
+          "Cannot load the unpacked jars (%s). To unpack them again, delete %s".formatted(e, cache),
+          e);
+    }
   }
 
   /** In a folder named by its checksum, so that one cache serves every build. */

@@ -13,6 +13,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CountDownLatch;
+import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import java.util.logging.LogManager;
 import org.jspecify.annotations.Nullable;
@@ -37,7 +39,8 @@ public final class Main {
     this.wording = new Wording(args, System.getenv());
   }
 
-  public static void main(String[] args) {
+  /** Returns the exit status. */
+  public static int call(String[] args) {
     System.setProperty("java.awt.headless", "true");
     // A JDBC driver logs a URL that it cannot parse, with its password.
     LogManager.getLogManager().reset();
@@ -47,25 +50,43 @@ public final class Main {
             new PrintWriter(System.out, true, UTF_8),
             new PrintWriter(System.err, true, UTF_8),
             Lab::start);
+    call.hidePasswordsInCrashes();
     Thread worker = Thread.currentThread();
-    Thread onSignal = new Thread(() -> call.stop(worker));
+    CountDownLatch ended = new CountDownLatch(1);
+    Thread onSignal = new Thread(() -> call.stop(worker, ended));
     Runtime.getRuntime().addShutdownHook(onSignal);
     int status = call.run();
+    ended.countDown();
     try {
       Runtime.getRuntime().removeShutdownHook(onSignal);
-      System.exit(status);
     } catch (IllegalStateException ignored) {
       // A signal is ending the JVM, and gives it its status.
     }
+    return status;
+  }
+
+  /** {@link Boot} reports a thread's death, but knows no passwords. */
+  private void hidePasswordsInCrashes() {
+    Thread.UncaughtExceptionHandler boot = Thread.getDefaultUncaughtExceptionHandler();
+    Throwable crash = new Error("see the trace above");
+    crash.setStackTrace(new StackTraceElement[0]);
+    Thread.setDefaultUncaughtExceptionHandler(
+        (thread, failure) -> {
+          try {
+            say(describe(failure));
+          } finally {
+            boot.uncaughtException(thread, crash);
+          }
+        });
   }
 
   /** Keeps the JVM alive until the run has ended its processes. */
-  private void stop(Thread worker) {
+  private void stop(Thread worker, CountDownLatch ended) {
     stopped = true;
     worker.interrupt();
     say("Stopped, with no verdict.");
     try {
-      worker.join(TIME_TO_STOP.toMillis());
+      ended.await(TIME_TO_STOP.toMillis(), TimeUnit.MILLISECONDS);
     } catch (InterruptedException e) {
       Thread.currentThread().interrupt();
     }
@@ -83,7 +104,6 @@ public final class Main {
     } catch (CommandLine.ParameterException e) {
       say(e.getMessage() + ". See --help.");
     } catch (RuntimeException | Error e) {
-      // Left to the JVM, this would exit with 1, which means a loss.
       say(describe(e));
     }
     return Outcome.Verdict.ERROR.status;

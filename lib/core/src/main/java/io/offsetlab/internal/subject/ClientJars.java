@@ -3,6 +3,7 @@ package io.offsetlab.internal.subject;
 import io.offsetlab.LabException;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Jvm;
+import io.offsetlab.internal.support.UserFolders;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -37,6 +38,8 @@ public final class ClientJars {
     ProcessBuilder builder =
         new ProcessBuilder("mvn", "-B", "-q", goal, "-Dtransitive=false", "-Dartifact=" + artifact);
     builder.directory(scratch.toFile()).redirectErrorStream(true).redirectOutput(log.toFile());
+    // Maven must take the same folder for the home, even for a user with no passwd entry.
+    UserFolders.home().ifPresent(home -> builder.command().add("-Duser.home=" + home));
     Process maven;
     try {
       maven = builder.start();
@@ -53,9 +56,10 @@ public final class ClientJars {
 
   private static Optional<Path> find(String version) {
     String file = version + "/kafka-clients-" + version + ".jar";
-    Path home = Path.of(System.getProperty("user.home"));
-    Path inRepository = home.resolve(".m2/repository/org/apache/kafka/kafka-clients/" + file);
-    return Stream.of(own().resolveSibling("../" + file).normalize(), inRepository)
+    Stream<Path> inHome =
+        UserFolders.home().stream()
+            .map(home -> home.resolve(".m2/repository/org/apache/kafka/kafka-clients/" + file));
+    return Stream.concat(Stream.of(own().resolveSibling("../" + file).normalize()), inHome)
         .filter(Files::isRegularFile)
         .findFirst();
   }

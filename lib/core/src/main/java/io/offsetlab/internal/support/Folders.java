@@ -18,18 +18,14 @@ public final class Folders {
 
   /** A folder in the user's cache, or under the temporary folder if that cannot be written. */
   public static Path cache(String name) {
-    String configured = System.getenv("XDG_CACHE_HOME");
-    Path root =
-        configured == null || configured.isBlank()
-            ? Path.of(System.getProperty("user.home"), ".cache")
-            : Path.of(configured);
-    Path folder = root.resolve("offsetlab").resolve(name);
-    boolean exists = root.isAbsolute() && (folder.toFile().mkdirs() || Files.isDirectory(folder));
-    if (exists && Files.isWritable(folder)) {
-      return folder;
+    try {
+      return UserFolders.cache(name);
+    } catch (IOException e) {
+      throw new LabException(
+          "Cannot make a cache (%s). Set XDG_CACHE_HOME to a folder that you may write."
+              .formatted(e),
+          e);
     }
-    return create(
-        temporary().resolve("offsetlab.cache." + System.getProperty("user.name")).resolve(name));
   }
 
   public static Path temporary() {
