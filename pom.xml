@@ -1,17 +1,25 @@
 <?xml version="1.0" encoding="UTF-8"?>
-<project xmlns="http://maven.apache.org/POM/4.0.0">
+<project xmlns="http://maven.apache.org/POM/4.0.0" child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>io.offsetlab</groupId>
   <artifactId>offsetlab-parent</artifactId>
   <version>0.1.0</version>
   <packaging>pom</packaging>
+  <name>offsetlab parent</name>
   <description>Shows by experiment when Kafka loses records or delivers them twice.</description>
+  <!-- A placeholder, until the repository has a public address. No other file needs that. -->
+  <url>https://github.com/OWNER/REPO</url>
   <licenses>
     <license>
       <name>Apache-2.0</name>
+      <url>https://www.apache.org/licenses/LICENSE-2.0.txt</url>
     </license>
   </licenses>
+  <scm child.scm.connection.inherit.append.path="false" child.scm.url.inherit.append.path="false">
+    <connection>scm:git:${project.url}.git</connection>
+    <url>${project.url}</url>
+  </scm>
 
   <modules>
     <module>lib/kafka</module>
@@ -27,6 +35,8 @@
     <project.build.outputTimestamp>2026-01-01T00:00:00Z</project.build.outputTimestamp>
     <kafka.version>4.3.1</kafka.version>
     <slf4j.version>2.0.17</slf4j.version>
+    <!-- The files in which a bundled jar has its licences and notices. -->
+    <notices>**/*LICENSE*,**/*NOTICE*,META-INF/licenses/**</notices>
     <!-- JUnit tags left out. The profile "all" leaves out none. -->
     <skipped.tags>slow,soak</skipped.tags>
   </properties>
@@ -86,6 +96,26 @@
         <plugin>
           <artifactId>maven-resources-plugin</artifactId>
           <version>3.3.1</version>
+          <executions>
+            <execution>
+              <id>licence</id>
+              <phase>process-resources</phase>
+              <goals>
+                <goal>copy-resources</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+                <resources>
+                  <resource>
+                    <directory>${maven.multiModuleProjectDirectory}</directory>
+                    <includes>
+                      <include>LICENSE</include>
+                    </includes>
+                  </resource>
+                </resources>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-compiler-plugin</artifactId>
@@ -102,6 +132,66 @@
         <plugin>
           <artifactId>maven-jar-plugin</artifactId>
           <version>3.4.2</version>
+          <configuration>
+            <excludes>
+              <exclude>**/.ipynb_checkpoints/**</exclude>
+            </excludes>
+          </configuration>
+        </plugin>
+        <!-- These three make a jar fit to publish. A module names them in its profile "publish", which -Dquick turns off. -->
+        <plugin>
+          <artifactId>maven-source-plugin</artifactId>
+          <version>3.3.1</version>
+          <configuration>
+            <excludes>
+              <exclude>**/.ipynb_checkpoints/**</exclude>
+            </excludes>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar-no-fork</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <artifactId>maven-javadoc-plugin</artifactId>
+          <version>3.12.0</version>
+          <configuration>
+            <doclint>all,-missing</doclint>
+            <quiet>true</quiet>
+            <notimestamp>true</notimestamp>
+            <detectOfflineLinks>false</detectOfflineLinks>
+            <sourceFileExcludes>
+              <exclude>**/.ipynb_checkpoints/**</exclude>
+            </sourceFileExcludes>
+          </configuration>
+          <executions>
+            <execution>
+              <goals>
+                <goal>jar</goal>
+              </goals>
+            </execution>
+          </executions>
+        </plugin>
+        <plugin>
+          <groupId>org.codehaus.mojo</groupId>
+          <artifactId>license-maven-plugin</artifactId>
+          <version>2.7.1</version>
+          <executions>
+            <execution>
+              <goals>
+                <goal>add-third-party</goal>
+              </goals>
+              <configuration>
+                <outputDirectory>${project.build.outputDirectory}/META-INF</outputDirectory>
+                <includedScopes>compile,runtime</includedScopes>
+                <failOnMissing>true</failOnMissing>
+                <force>true</force>
+              </configuration>
+            </execution>
+          </executions>
         </plugin>
         <plugin>
           <artifactId>maven-install-plugin</artifactId>

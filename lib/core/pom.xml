@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>offsetlab</artifactId>
+  <name>offsetlab</name>
   <description>Starts real Kafka, crashes a client at a chosen record and accounts for every record.</description>
 
   <dependencies>
@@ -188,4 +189,28 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>publish</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <configuration>
+              <excludePackageNames>io.offsetlab.internal.*</excludePackageNames>
+            </configuration>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -9,6 +9,7 @@
   </parent>
 
   <artifactId>offsetlab-check</artifactId>
+  <name>offsetlab check</name>
   <description>The command line, as one runnable jar that carries its dependencies unchanged.</description>
 
   <properties>
@@ -78,6 +79,19 @@
             </configuration>
           </execution>
           <execution>
+            <id>boot</id>
+            <phase>prepare-package</phase>
+            <goals>
+              <goal>unpack-dependencies</goal>
+            </goals>
+            <configuration>
+              <includeArtifactIds>offsetlab</includeArtifactIds>
+              <includes>io/offsetlab/internal/support/UserFolders.class</includes>
+              <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+              <overWriteReleases>true</overWriteReleases>
+            </configuration>
+          </execution>
+          <execution>
             <id>index</id>
             <phase>prepare-package</phase>
             <goals>
@@ -109,4 +123,41 @@
       </plugin>
     </plugins>
   </build>
+
+  <profiles>
+    <profile>
+      <id>publish</id>
+      <activation>
+        <property>
+          <name>!quick</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>license-maven-plugin</artifactId>
+          </plugin>
+          <plugin>
+            <artifactId>maven-dependency-plugin</artifactId>
+            <executions>
+              <execution>
+                <id>notices</id>
+                <phase>prepare-package</phase>
+                <goals>
+                  <goal>unpack-dependencies</goal>
+                </goals>
+                <configuration>
+                  <includes>${notices}</includes>
+                  <outputDirectory>${project.build.outputDirectory}/META-INF/third-party</outputDirectory>
+                  <useSubDirectoryPerArtifact>true</useSubDirectoryPerArtifact>
+                  <overWriteReleases>true</overWriteReleases>
+                </configuration>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>

@@ -26,7 +26,7 @@ class HowToIT {
    * client.
    */
   @ParameterizedTest(name = "JDK {0}, Spring Boot {1}")
-  @CsvSource({"17, 3.5.16, *Test, 2", "25, 4.2.0, LoggingTest, 1"})
+  @CsvSource({"17, 3.5.16, *Test, 3", "25, 4.2.0, LoggingTest, 1"})
   void itsTestsPass(int jdk, String springBoot, String tests, int count, @TempDir Path project)
       throws IOException {
     Optional<Path> javaHome =
