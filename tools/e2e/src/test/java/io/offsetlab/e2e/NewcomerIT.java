@@ -29,6 +29,11 @@ import org.junit.jupiter.api.io.TempDir;
 @TestMethodOrder(MethodOrderer.MethodName.class)
 @Tag("soak")
 class NewcomerIT {
+  /** The main packages of repo2docker's base for Python 3.13, as of August 2026. */
+  private static final String BINDERS_BASE =
+      "python=3.13 nodejs=20 pip ipywidgets=8 jupyter-resource-usage=1 jupyterhub-singleuser=5"
+          + " jupyterlab=4.4 notebook=7.4";
+
   @TempDir static Path folder;
 
   private static Stranger stranger;
@@ -82,21 +87,8 @@ class NewcomerIT {
   /** -Dbinder.notebooks='.*' visits them all. */
   @Test
   void binderBuildsAndThenRunsOfflineOnOneCoreWithinItsMemory() throws IOException {
-    Path prefix = folder.resolve("notebook-env");
     Path home = stranger.cloneTo(folder.resolve("jovyan"));
-    Shell.run(
-            stranger.command(
-                home,
-                "micromamba",
-                "env",
-                "create",
-                "--yes",
-                "--quiet",
-                "--prefix",
-                prefix.toString(),
-                "--file",
-                "binder/environment.yml"))
-        .succeeded();
+    Path prefix = buildTheEnvironmentAsRepo2dockerDoes(home);
     Shell.run(BinderSession.inImage(home, prefix, "binder/postBuild")).succeeded();
 
     String chosen = System.getProperty("binder.notebooks", "0[01]") + "-.*\\.ipynb";
@@ -131,6 +123,31 @@ class NewcomerIT {
               assertThat(Integer.parseInt(peak.group(1))).isBetween(200, 1500);
               assertThat(Integer.parseInt(peak.group(2))).isLessThan(2000);
             });
+  }
+
+  /** It has mamba update an environment that already holds an older JupyterLab. */
+  private static Path buildTheEnvironmentAsRepo2dockerDoes(Path home) {
+    Path conda = folder.resolve("conda");
+    Path prefix = conda.resolve("envs/notebook");
+    String script =
+        """
+        export MAMBA_ROOT_PREFIX=$1 MAMBA_SSL_VERIFY=${SSL_CERT_FILE:-true}
+        micromamba install --yes --name base --channel conda-forge mamba=2.9.0
+        echo 'channels: [conda-forge]' >"$1/.condarc"
+        "$1/bin/mamba" create --yes --prefix "$2" $3
+        echo >"$2/conda-meta/history"
+        "$1/bin/mamba" env update --prefix "$2" --file binder/environment.yml </dev/null
+        "$1/bin/mamba" clean --all --force-pkgs-dirs --yes
+        """;
+    Shell.run(
+            new Stranger(home)
+                .command(home, "sh", "-ec", script, "sh", conda + "", prefix + "", BINDERS_BASE))
+        .succeeded();
+    assertThat(Folders.list(prefix.resolve("conda-meta")))
+        .map(file -> file.getFileName().toString())
+        .anyMatch(name -> name.startsWith("jupyterhub-singleuser-"))
+        .noneMatch(name -> name.startsWith("jupyterlab-4.4."));
+    return prefix;
   }
 
   private static String firstCore() throws IOException {
