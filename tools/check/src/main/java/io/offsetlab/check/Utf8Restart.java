@@ -17,6 +17,9 @@ final class Utf8Restart {
   /** Names the first JVM's process in the second. */
   private static final String FIRST_JVM = "offsetlab.check.first";
 
+  /** Names the file of arguments, which may hold a password, for the second JVM to delete. */
+  private static final String ARGUMENTS = "offsetlab.check.arguments";
+
   /** Added to the second JVM's status, to tell it from the 1 of a JVM that fails. */
   private static final int SHIFT = 80;
 
@@ -49,7 +52,8 @@ final class Utf8Restart {
     String first = "-D" + FIRST_JVM + "=" + ProcessHandle.current().pid();
     // The JDK's own path may be one of those that this JVM cannot spell.
     String java = "/proc/" + ProcessHandle.current().pid() + "/exe";
-    ProcessBuilder builder = new ProcessBuilder(java, first, "@" + words).inheritIO();
+    ProcessBuilder builder =
+        new ProcessBuilder(java, first, "-D" + ARGUMENTS + "=" + words, "@" + words).inheritIO();
     builder.environment().put("LC_ALL", "C.UTF-8");
     Process second = builder.start();
     Thread stop =
@@ -78,9 +82,10 @@ final class Utf8Restart {
         .collect(joining("\"\n\"", "\"", "\"\n"));
   }
 
-  /** In the second JVM, stops the check if the first is killed. */
-  static void endWithTheFirstJvm() {
+  /** In the second JVM, sees that nothing is left behind if the first is killed. */
+  static void endWithTheFirstJvm() throws IOException {
     if (IS_SECOND) {
+      Files.deleteIfExists(Path.of(System.getProperty(ARGUMENTS)));
       Thread watcher =
           new Thread(
               () -> {

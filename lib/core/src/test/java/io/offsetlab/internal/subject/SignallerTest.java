@@ -11,6 +11,8 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.UUID;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 
@@ -29,6 +31,22 @@ class SignallerTest {
 
   private static boolean isSleeping(ProcessHandle process) {
     return process.info().arguments().filter(words -> words[0].equals("60")).isPresent();
+  }
+
+  @Test
+  void killingAChildThatHasEndedKillsItsOrphan(@TempDir Path folder) {
+    ProcessBuilder command = new ProcessBuilder("sh", "-c", "sleep 60 >/dev/null 2>&1 & echo $!");
+    try (Child child = new Child(command, true, folder, () -> {}, Child::close)) {
+      Await.until(
+          "the child to end",
+          Duration.ofSeconds(10),
+          () -> !child.isAlive() && child.output().lineCount() == 1);
+      ProcessHandle orphan =
+          ProcessHandle.of(Long.parseLong(child.output().tail().strip())).orElseThrow();
+      Await.until("sleep to start", Duration.ofSeconds(10), () -> isSleeping(orphan));
+      child.kill();
+      Await.until("the orphan to end", Duration.ofSeconds(10), () -> !isSleeping(orphan));
+    }
   }
 
   @ParameterizedTest
