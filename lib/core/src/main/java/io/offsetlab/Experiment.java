@@ -116,7 +116,10 @@ public final class Experiment {
     return with(next -> next.members = Limits.between("members", count, 1, Limits.MEMBERS));
   }
 
-  /** The time that processing a record takes; none by default. */
+  /**
+   * The time that processing a record takes; none by default. If a busy machine makes a record take
+   * longer, the thread's next record makes up for it, unless the thread has polled in between.
+   */
   public Experiment workTime(Duration time) {
     return with(next -> next.workTime = Limits.duration("workTime", time));
   }
@@ -268,6 +271,16 @@ public final class Experiment {
    */
   public Experiment startAtZero(boolean atZero) {
     return with(next -> next.startAtZero = atZero);
+  }
+
+  /**
+   * True holds a loop's first batch back until its auto-commit timer fires, so that the timer is
+   * next due one interval into the work on any machine. That firing commits the offset at which the
+   * loop starts, and counts like any other commit. It needs one member and an interval of at most
+   * 10 s, and does nothing if auto-commit is off.
+   */
+  public Experiment startOnCommitTimer(boolean onTimer) {
+    return with(next -> next.startOnCommitTimer = onTimer);
   }
 
   /** How long nothing must advance before unprocessed records are judged; 5 s by default. */

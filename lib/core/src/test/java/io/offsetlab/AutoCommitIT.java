@@ -28,16 +28,13 @@ class AutoCommitIT {
         .records(3000)
         .workTime(Duration.ofMillis(200))
         .consumerConfig("max.poll.records", 10)
-        .consumerConfig("auto.commit.interval.ms", interval);
+        .consumerConfig("auto.commit.interval.ms", interval)
+        .startOnCommitTimer(true);
   }
 
   private static void assertTenRepeat(Run run) {
-    System.out.println(
-        "first batch after " + run.firstBatchDelay().toMillis() + " ms, " + run.atFault());
     assertThat(run.atFault().processed()).isEqualTo(40);
-    assertThat(run.atFault().committed(0))
-        .as("first batch after %s", run.firstBatchDelay())
-        .hasValue(30);
+    assertThat(run.atFault().committed(0)).as("%s", run.commits()).hasValue(30);
     assertThat(run.atFault().lag()).isEqualTo(2970);
     assertFates(run, "none", "30-39", "none");
   }

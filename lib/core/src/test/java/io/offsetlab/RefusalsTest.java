@@ -19,6 +19,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class RefusalsTest {
   private static final Experiment BARE = new Experiment(null, new Plan("test"));
   private static final Experiment BASE = BARE.records(20).consumer(Loops.SAFE);
+  private static final Experiment ON_TIMER = BASE.startOnCommitTimer(true);
 
   private static Arguments refusal(String message, Runnable attempt) {
     return Arguments.of(message, attempt);
@@ -40,6 +41,11 @@ class RefusalsTest {
         refusal(
             "every input a key of its own",
             () -> BASE.records("payments", 5).sink(Sink.outputTopic()).run()),
+        refusal("with one member", () -> ON_TIMER.members(2).run()),
+        refusal("is for a .consumer(loop)", () -> ON_TIMER.program(Program.command("true")).run()),
+        refusal(
+            "may be 10,000 at most",
+            () -> ON_TIMER.consumerConfig("auto.commit.interval.ms", 10_001).run()),
         refusal("has no records", () -> BASE.records(0).run()),
         refusal("nothing to run", BARE::run),
         refusal("has no trigger", () -> BASE.fault(Fault.halt()).run()),

@@ -16,6 +16,9 @@ public final class Limits {
   public static final int PARALLELISM = 64;
   public static final int SWEEP_POINTS = 10_000;
 
+  /** The longest wait for the auto-commit timer: half of the quiet that would end the run. */
+  public static final int COMMIT_TIMER_MILLIS = 10_000;
+
   private Limits() {}
 
   public static int between(String what, int value, int least, int most) {

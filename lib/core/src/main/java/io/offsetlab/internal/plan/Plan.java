@@ -77,6 +77,7 @@ public final class Plan implements Cloneable {
   public Duration connectLimit = Duration.ofSeconds(30);
 
   public @Nullable Boolean startAtZero;
+  public boolean startOnCommitTimer;
   public @Nullable String clientVersion;
 
   /** What the report should say about settings that were set aside. */
@@ -101,6 +102,18 @@ public final class Plan implements Cloneable {
   /** True if each group is given a commit of 0 first, as it would otherwise see no record. */
   public boolean startsAtZero() {
     return consumes() && requireNonNullElse(startAtZero, program != null || resetIsFromFile);
+  }
+
+  /**
+   * True if the first batch waits for the auto-commit timer. With auto-commit off there is none.
+   */
+  public boolean startsOnCommitTimer() {
+    return startOnCommitTimer
+        && Boolean.parseBoolean(consumerSetting("enable.auto.commit", "true"));
+  }
+
+  String consumerSetting(String key, String byDefault) {
+    return consumerConfig.getOrDefault(key, byDefault).toString().strip();
   }
 
   public boolean hasShareLoop() {

@@ -45,6 +45,9 @@ public final class PlanCheck {
             + " in Sink.resetWith(...).");
     checkInputs(plan);
     checkSharing(plan);
+    if (plan.startsOnCommitTimer()) {
+      checkStartOnCommitTimer(plan);
+    }
     if (plan.program != null) {
       checkProgram(plan, plan.program);
     }
@@ -57,6 +60,19 @@ public final class PlanCheck {
     if (!plan.hasSteps()) {
       checkReachable(plan);
     }
+  }
+
+  private static void checkStartOnCommitTimer(Plan plan) {
+    String advice = " Use .startOnCommitTimer(false).";
+    refuseIf(
+        plan.consumer == null || plan.hasShareLoop() || plan.members > 1,
+        "startOnCommitTimer is for a .consumer(loop) with one member." + advice);
+    refuseIf(
+        Long.parseLong(plan.consumerSetting("auto.commit.interval.ms", "5000"))
+            > Limits.COMMIT_TIMER_MILLIS,
+        "startOnCommitTimer waits for one auto.commit.interval.ms, which may be %s at most."
+                .formatted(Words.number(Limits.COMMIT_TIMER_MILLIS))
+            + advice);
   }
 
   private static void checkSharing(Plan plan) {

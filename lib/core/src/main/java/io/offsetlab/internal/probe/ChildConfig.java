@@ -53,8 +53,12 @@ public record ChildConfig(
   /** The kind of subject that the child runs. */
   public sealed interface Task extends Serializable {}
 
-  /** Runs the consumer loop in the shipment. */
-  public record Consume(Shipment shipment) implements Task {}
+  /**
+   * Runs the consumer loop in the shipment.
+   *
+   * @param startsOnTimer the process whose first batch waits for the auto-commit timer; 0 for none
+   */
+  public record Consume(Shipment shipment, int startsOnTimer) implements Task {}
 
   /** Runs the producer loop in the shipment over so many records. */
   public record Produce(Shipment shipment, int records, int partitions) implements Task {}

@@ -136,7 +136,7 @@ public final class ChildMain {
       if (config.task() instanceof ChildConfig.Consume task) {
         Shipment.Cargo cargo = task.shipment().unpack();
         classes = (ShippedClasses) Thread.currentThread().getContextClassLoader();
-        consume(cargo);
+        consume(cargo, task);
       } else if (config.task() instanceof ChildConfig.Produce task) {
         Shipment.Cargo cargo = task.shipment().unpack();
         try (ObservedProducer producer =
@@ -153,9 +153,12 @@ public final class ChildMain {
     }
   }
 
-  private void consume(Shipment.Cargo cargo) throws Exception {
+  private void consume(Shipment.Cargo cargo, ChildConfig.Consume task) throws Exception {
     if (cargo.loop() instanceof ConsumerLoop loop) {
       try (ObservedConsumer opened = open(cargo.consumerConfig())) {
+        if (task.startsOnTimer() == config.process()) {
+          opened.startOnCommitTimer();
+        }
         loop.run(opened, begin(opened.polls, cargo));
       }
     } else {

@@ -112,6 +112,7 @@ sealed class ConsumerWatch permits ShareWatch {
       hadBatch = false;
       recorder.passed(Trigger.AFTER_BATCHES, "");
     }
+    recorder.workTime.startBatch();
     pollStart = Event.now();
     poller = Thread.currentThread();
     recorder.pollers.add(poller);

@@ -27,6 +27,8 @@ final class ObservedConsumer extends KafkaConsumer<String, String> {
   /** Up to 3.6, one overload of a commit method calls another. */
   private String committing = "";
 
+  private @Nullable FirstBatchHold hold;
+
   ObservedConsumer(Map<String, Object> config, Recorder recorder, PendingWork work) {
     super(withCommitCounter(config, recorder));
     this.gate = recorder.gate;
@@ -54,9 +56,13 @@ final class ObservedConsumer extends KafkaConsumer<String, String> {
     return (Recorder) requireNonNull(config.get(RECORDER_KEY));
   }
 
+  void startOnCommitTimer() {
+    hold = new FirstBatchHold(this);
+  }
+
   @Override
   public ConsumerRecords<String, String> poll(Duration timeout) {
-    return polls.poll(() -> super.poll(timeout));
+    return polls.poll(() -> hold == null ? super.poll(timeout) : hold.poll(timeout, super::poll));
   }
 
   @Override

@@ -38,6 +38,7 @@ final class Recorder {
   final UnconfirmedEffects unconfirmed = new UnconfirmedEffects(this);
 
   final FaultGate gate;
+  final WorkTime workTime;
 
   /** The threads that poll a consumer that is still open. */
   final Set<Thread> pollers = ConcurrentHashMap.newKeySet();
@@ -82,6 +83,7 @@ final class Recorder {
     this.counters = counters;
     this.isOutside = isOutside;
     this.gate = new FaultGate(this);
+    this.workTime = new WorkTime(config.workTime(), System::nanoTime, Recorder::sleep);
   }
 
   boolean isOver() {
@@ -208,7 +210,7 @@ final class Recorder {
       return true;
     }
     write(Phase.BEGIN, record, "");
-    return sleep(config.workTime());
+    return workTime.spend();
   }
 
   /** A call has returned, a marked point is passed, or a consumer polls again after a batch. */

@@ -98,10 +98,14 @@ public final class Preparation {
   }
 
   Optional<Subject> consumer(SharedCluster shared, RunTopics run) {
+    int firstConsumer = producer == null ? 1 : 2;
+    int onTimer = plan.startsOnCommitTimer() ? firstConsumer : 0;
     return plan.program != null
         ? Optional.of(new ProgramSubject(plan.program, run))
         : Optional.ofNullable(consumer)
-            .map(packed -> loop(shared, packed, new ChildConfig.Consume(packed.shipment())));
+            .map(
+                packed ->
+                    loop(shared, packed, new ChildConfig.Consume(packed.shipment(), onTimer)));
   }
 
   private Subject loop(SharedCluster shared, Packer.Packed packed, ChildConfig.Task task) {

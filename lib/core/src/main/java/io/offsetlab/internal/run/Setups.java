@@ -53,6 +53,11 @@ final class Setups {
                       + " consumerConfig(key, value) to see that."
                   : "most services reset to latest; startAtZero(false) leaves that out."));
     }
+    if (plan.startsOnCommitTimer()) {
+      shortcuts.add(
+          "The first batch was held back until the auto-commit timer fired;"
+              + " startOnCommitTimer(false) delivers it at once.");
+    }
     if (!plan.retryTopics.isEmpty()) {
       shortcuts.add("Any other group that reads a retry topic began at the earliest offset.");
     }
