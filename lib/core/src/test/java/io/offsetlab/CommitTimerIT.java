@@ -70,6 +70,26 @@ class CommitTimerIT {
   }
 
   @Test
+  void aBatchThatTheLoopHasSoughtPastIsNotDelivered() {
+    Run run =
+        base()
+            .consumerConfig("auto.commit.interval.ms", 300)
+            .consumer(
+                (consumer, work) -> {
+                  TopicPartition partition = new TopicPartition(work.topic(), 0);
+                  consumer.assign(List.of(partition));
+                  // It returns early, with nothing, once the first batch is held.
+                  consumer.poll(Duration.ofSeconds(30)).forEach(work::process);
+                  consumer.seek(partition, 2);
+                  while (work.running()) {
+                    consumer.poll(Loops.POLL).forEach(work::process);
+                  }
+                })
+            .run();
+    assertThat(run.processed()).hasToString("2-3");
+  }
+
+  @Test
   void nothingIsHeldWithAutoCommitOff() {
     Run run = base().consumerConfig("enable.auto.commit", false).run();
     assertThat(run.commits().longColumn("committed").asList()).containsExactly(1L, 2L, 3L, 4L);

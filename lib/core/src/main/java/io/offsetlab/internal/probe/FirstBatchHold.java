@@ -86,18 +86,25 @@ final class FirstBatchHold {
     }
   }
 
-  /** After a seek, a pause or a rebalance the batch may not be due, and the next one is awaited. */
+  /**
+   * After a seek, a pause or a rebalance the batch may not be due, and the next one is awaited.
+   * There is no lambda here, as a busy machine takes tenths of a second to link one.
+   */
   private ConsumerRecords<String, String> release() {
     ConsumerRecords<String, String> kept = batch;
     synchronized (subscriptions) {
-      released = kept.partitions().stream().allMatch(this::isNext);
-      batch = ConsumerRecords.empty();
-      if (!released) {
-        return batch;
+      for (TopicPartition partition : kept.partitions()) {
+        if (!isNext(partition)) {
+          batch = ConsumerRecords.empty();
+          return batch;
+        }
       }
-      kept.partitions().forEach(each -> subscriptions.seekValidated(each, afterBatch.get(each)));
-      return kept;
+      for (TopicPartition partition : kept.partitions()) {
+        subscriptions.seekValidated(partition, afterBatch.get(partition));
+      }
     }
+    released = true;
+    return kept;
   }
 
   private boolean isNext(TopicPartition partition) {
