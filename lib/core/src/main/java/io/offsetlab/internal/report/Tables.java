@@ -5,6 +5,7 @@ import io.offsetlab.internal.history.Event.Phase;
 import io.offsetlab.internal.history.Firing;
 import io.offsetlab.internal.history.History;
 import io.offsetlab.internal.history.RecordCounts;
+import io.offsetlab.internal.plan.FaultSpec.Action;
 import io.offsetlab.internal.verdict.Commits;
 import io.offsetlab.internal.verdict.Phrases;
 import java.text.DecimalFormat;
@@ -12,6 +13,7 @@ import java.text.DecimalFormatSymbols;
 import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
+import java.util.Optional;
 import java.util.function.Function;
 import java.util.function.IntToLongFunction;
 import java.util.function.LongToDoubleFunction;
@@ -91,18 +93,14 @@ public final class Tables {
       table.addColumns(longs("acknowledged", histories, each -> each.records(Phase.ACKED).count()));
     }
     boolean consumers = histories.stream().anyMatch(history -> history.setup().hasConsumer());
-    List<Firing> firsts =
-        histories.stream()
-            .map(history -> history.firings().stream())
-            .flatMap(firings -> firings.filter(firing -> !firing.offsets().isEmpty()).limit(1))
-            .toList();
-    if (firsts.size() == results.size()) {
+    List<Firing> faults = histories.stream().flatMap(each -> mainFault(each).stream()).toList();
+    if (faults.size() == results.size()) {
       IntToLongFunction processed =
-          i -> histories.get(i).countsAt(List.of(firsts.get(i).time())).get(0).processed();
+          i -> histories.get(i).countsAt(List.of(faults.get(i).time())).get(0).processed();
       table.addColumns(
           LongColumn.create(
               "processed at fault", IntStream.range(0, results.size()).mapToLong(processed)),
-          strings("committed at fault", firsts, firing -> Summary.committed(firing.offsets())));
+          strings("committed at fault", faults, firing -> Summary.committed(firing.offsets())));
     }
     Fate repeated = consumers ? Fate.DUPLICATED : Fate.STORED_TWICE;
     for (Fate fate : Fate.values()) {
@@ -112,6 +110,23 @@ public final class Tables {
       }
     }
     return table;
+  }
+
+  /**
+   * The first crash, signal or exception, as a stall or a step before it only prepares for it. With
+   * none of those, the first fault.
+   */
+  private static Optional<Firing> mainFault(History history) {
+    List<Firing> firings =
+        history.firings().stream().filter(firing -> !firing.offsets().isEmpty()).toList();
+    return firings.stream()
+        .filter(
+            firing -> {
+              Action action = firing.fault().spec().action();
+              return action.isCrash() || action.isSignal() || action == Action.EXCEPTION;
+            })
+        .findFirst()
+        .or(() -> firings.stream().findFirst());
   }
 
   public static <T> StringColumn strings(String name, List<T> rows, Function<T, ?> value) {
