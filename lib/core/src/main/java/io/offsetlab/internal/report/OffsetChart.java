@@ -49,6 +49,7 @@ import org.knowm.xchart.XYChart;
 public final class OffsetChart {
   private static final int MOST_LANES = 6;
   private static final int MOST_SPANS = 100;
+  private static final int MOST_SEEKS = 3;
 
   /** Room above the lines for the marks' labels, and in each lane for its name. */
   private static final double HEADROOM = 0.14;
@@ -172,7 +173,17 @@ public final class OffsetChart {
         losses.stream()
             .flatMap(loss -> Stream.ofNullable(loss.commit()))
             .mapToLong(Commits.Traced::time);
-    return LongStream.concat(moves, LongStream.concat(marks, harms));
+    LongStream seeks =
+        windows.keySet().stream()
+            .flatMap(this::startingSeeks)
+            .mapToLong(each -> each.seek().time());
+    return Stream.of(moves, marks, harms, seeks).flatMapToLong(times -> times);
+  }
+
+  private Stream<StartingSeek> startingSeeks(GroupPartition partition) {
+    return judgement == null
+        ? Stream.empty()
+        : StartingSeek.all(history, partition).stream().limit(MOST_SEEKS);
   }
 
   private boolean isFirstPosition(Position position) {
@@ -213,7 +224,9 @@ public final class OffsetChart {
             double shown = Math.max(low, Math.min((double) offset, ceiling));
             return lanes > 1 ? floor + 0.04 + (shown - low) / window.height() * LANE_FILL : shown;
           };
+      drawCheckpoints(chart, overlay, partition, y);
       drawLines(chart, partition, y);
+      drawJumps(chart, overlay, partition, y);
       if (history.ledger().shares().has(partition.group())) {
         DeliveryBoxes.draw(history, partition, chart, overlay, y);
       }
@@ -229,11 +242,9 @@ public final class OffsetChart {
     mark(overlay);
     chart.getStyler().setxAxisTickLabelsFormattingFunction(axis::label);
     for (TimeAxis.Wait wait : axis.waits) {
-      overlay.box(
-          new Overlay.Area(wait.from(), wait.from() + wait.width(), bottom, top), Charts.GREY, "");
-      overlay.remark(
-          wait.from() + wait.width() / 2,
-          bottom,
+      overlay.shortened(
+          wait.from(),
+          wait.from() + wait.width(),
           Words.seconds(wait.width() + wait.cut()) + ", shortened");
     }
     chart.getStyler().setYAxisTicksVisible(lanes == 1);
@@ -298,6 +309,38 @@ public final class OffsetChart {
     Charts.addLines(chart, "processed", processed.values(), Charts.BLUE, Charts.solid(2.2f));
     Charts.addLines(
         chart, "committed", committed, Charts.ORANGE.darker(), Charts.dashed(2.6f, 8, 4));
+  }
+
+  /** The lab learns of a checkpoint when it is restored, so it is drawn from the death before. */
+  private void drawCheckpoints(
+      XYChart chart, Overlay overlay, GroupPartition partition, LongToDoubleFunction y) {
+    for (StartingSeek each : startingSeeks(partition).filter(StartingSeek::isCheckpoint).toList()) {
+      double restored = clock.applyAsDouble(each.seek().time());
+      double since = ends.values().stream().filter(end -> end < restored).reduce(left, Math::max);
+      double value = y.applyAsDouble(each.seek().offset());
+      StepLine line = new StepLine(left, right);
+      line.step(since, value);
+      Charts.addLines(
+          chart, "checkpoint", List.of(line.until(restored)), Charts.GREEN, Charts.solid(6));
+      overlay.remark((since + restored) / 2, value, "checkpoint at " + each.seek().offset());
+    }
+  }
+
+  private void drawJumps(
+      XYChart chart, Overlay overlay, GroupPartition partition, LongToDoubleFunction y) {
+    for (StartingSeek each : startingSeeks(partition).toList()) {
+      long from = each.processed();
+      long to = each.seek().offset();
+      if (from >= 0 && from != to) {
+        double time = clock.applyAsDouble(each.seek().time());
+        StepLine line = new StepLine(left, right);
+        line.step(time, y.applyAsDouble(from));
+        line.step(time, y.applyAsDouble(to));
+        Charts.addLines(chart, "jump at the restart", List.of(line), Charts.INK, Charts.solid(2));
+        String label = (to > from ? "jumps" : "goes back") + " from " + from + " to " + to;
+        overlay.jump(time, y.applyAsDouble(from), y.applyAsDouble(to), label);
+      }
+    }
   }
 
   /** A process's line, which begins at the first offset that it was given. */

@@ -3,44 +3,44 @@ package io.offsetlab.internal.report;
 import io.offsetlab.Fate;
 import java.awt.Color;
 import java.awt.Graphics2D;
+import java.awt.Polygon;
 import java.awt.Rectangle;
 import java.awt.RenderingHints;
+import java.awt.Shape;
 import java.awt.geom.Line2D;
-import java.awt.geom.Rectangle2D;
+import java.awt.geom.Point2D;
 import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.List;
-import java.util.function.ToLongFunction;
-import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.knowm.xchart.XYChart;
 import org.knowm.xchart.XYSeries;
 import org.knowm.xchart.internal.chartpart.Annotation;
 
-/**
- * What is drawn over a time chart's lines: shaded spans, marked moments, and labels that avoid each
- * other.
- */
+/** What is drawn over a time chart's lines: shaded spans, marked moments, and their labels. */
 final class Overlay extends Annotation {
   private static final int LINE = 18;
+  private static final int SMALL_TEXT = 11;
   private static final int PAD = 4;
   private static final int MOST_MARKS = 14;
 
-  private record Span(double since, double bottom, double top, Color colour, String label) {}
-
   private record Mark(double time, String label, boolean fault) {}
 
-  private record Caption(double time, double value, String text, boolean lane) {}
+  private record Caption(double time, double value, String text) {}
+
+  private record Jump(double time, double from, double to, String label) {}
 
   /** A stretch of time and of values. */
   record Area(double from, double to, double bottom, double top) {}
 
-  private record Box(Area area, Color colour, String label, boolean alwaysLabelled) {}
+  private record Box(Area area, Color colour, String label, boolean isFate) {}
 
   private final List<Box> boxes = new ArrayList<>();
-  private final List<Span> spans = new ArrayList<>();
+  private final List<Box> spans = new ArrayList<>();
   private final List<Mark> marks = new ArrayList<>();
-  private final List<Caption> captions = new ArrayList<>();
-  private final List<Rectangle2D> taken = new ArrayList<>();
+  private final List<Area> waits = new ArrayList<>();
+  private final List<Jump> jumps = new ArrayList<>();
+  private final List<Caption> lanes = new ArrayList<>();
+  private final List<Caption> remarks = new ArrayList<>();
   private final XYChart lines;
   private final double left;
   private final double right;
@@ -59,13 +59,7 @@ final class Overlay extends Annotation {
   /** Shades a band of offsets from a time on; an empty label draws none. */
   void span(double since, double from, double to, Fate fate, String label) {
     if (to > bottom && from < top) {
-      spans.add(
-          new Span(
-              Math.max(since, left),
-              Math.max(from, bottom),
-              Math.min(to, top),
-              Charts.colour(fate),
-              label));
+      spans.add(new Box(new Area(since, right, from, to), Charts.colour(fate), label, true));
     }
   }
 
@@ -102,92 +96,91 @@ final class Overlay extends Annotation {
     }
   }
 
+  /** Greys out a stretch of time that is not to scale. */
+  void shortened(double from, double to, String label) {
+    waits.add(new Area(from, to, bottom, top));
+    remark((from + to) / 2, bottom, label);
+  }
+
+  /** Gives a vertical line of the chart an arrowhead and a label. */
+  void jump(double time, double from, double to, String label) {
+    jumps.add(new Jump(time, from, to, label));
+  }
+
   /** Rules off a lane that ends at {@code value}, and names it. */
   void lane(double value, String name) {
-    captions.add(new Caption(left, value, name, true));
+    lanes.add(new Caption(left, value, name));
   }
 
   /** Writes a remark just above {@code value}, as near to a time as it fits. */
   void remark(double time, double value, String text) {
-    captions.add(new Caption(time, value, text, false));
+    remarks.add(new Caption(time, value, text));
   }
 
   @Override
   public void paint(Graphics2D g) {
-    taken.clear();
     g.setRenderingHint(RenderingHints.KEY_ANTIALIASING, RenderingHints.VALUE_ANTIALIAS_ON);
-    int x0 = getXAxisScreenValue(left);
-    int x1 = getXAxisScreenValue(right);
-    int ceiling = getYAxisScreenValue(top);
-    boxes.forEach(box -> paint(g, box));
-    for (Span span : spans) {
-      int y = getYAxisScreenValue(span.top());
+    Rectangle plot = onScreen(new Area(left, right, bottom, top));
+    waits.forEach(wait -> paint(g, wait, Charts.GREY));
+    boxes.forEach(box -> paint(g, box.area(), box.colour()));
+    for (Box span : spans) {
+      Rectangle at = onScreen(span.area());
       g.setColor(Charts.pale(span.colour()));
-      int x = getXAxisScreenValue(span.since());
-      g.fillRect(x, y, x1 - x, Math.max(3, getYAxisScreenValue(span.bottom()) - y));
+      g.fillRect(at.x, at.y, at.width, Math.max(3, at.height));
     }
     for (Mark mark : marks) {
       int x = getXAxisScreenValue(mark.time());
       g.setColor(mark.fault() ? Charts.INK : Color.GRAY);
       g.setStroke(mark.fault() ? Charts.solid(1.5f) : Charts.dashed(1.2f, 3, 3));
-      g.drawLine(x, ceiling, x, getYAxisScreenValue(bottom));
+      g.drawLine(x, plot.y, x, plot.y + plot.height);
     }
-    for (Mark mark : marks) {
-      g.setFont(mark.fault() ? Charts.BOLD : Charts.TEXT);
-      int width = width(g, mark.label());
-      int x = getXAxisScreenValue(mark.time());
-      // A fault is named to the left of its line, as the restart follows it closely on the right.
-      boolean toLeft = x + width > x1 || (mark.fault() && x - width > x0);
-      label(g, mark.label(), toLeft ? x - width - 1 : x + 2, ceiling, Color.WHITE);
-    }
-    paintCaptions(g, x0, x1);
+    g.setColor(Charts.INK);
+    jumps.forEach(jump -> g.fill(arrowhead(jump)));
+
+    // Those with the least choice of place come first.
+    LabelPlacer placer = placer(plot);
+    g.setFont(Charts.TEXT);
+    lanes.forEach(lane -> nameLane(g, placer, plot, lane));
+    marks.forEach(mark -> nameMark(g, placer, plot, mark));
     g.setFont(Charts.BOLD);
-    for (Box box : boxes.stream().filter(Box::alwaysLabelled).toList()) {
-      Rectangle at = onScreen(box.area());
-      int width = width(g, box.label());
-      int x =
-          at.width > width + PAD
-              ? at.x + at.width - width - PAD
-              : at.x + at.width + PAD + width < x1 ? at.x + at.width + PAD : at.x - width - PAD;
-      label(g, box.label(), Math.max(x0, x), at.y + (at.height - LINE) / 2, box.colour());
+    fates().filter(box -> !box.label().isEmpty()).forEach(box -> nameFate(g, placer, box));
+    g.setFont(Charts.TEXT);
+    jumps.forEach(jump -> nameJump(g, placer, jump));
+    for (Caption remark : remarks) {
+      Rectangle wish = sized(g, remark.text());
+      wish.setLocation(
+          getXAxisScreenValue(remark.time()) - wish.width / 2,
+          getYAxisScreenValue(remark.value()) - LINE - 2);
+      write(g, remark.text(), placer.near(wish, wish));
     }
-    for (Span span : spans) {
-      if (!span.label().isEmpty()) {
-        int y = getYAxisScreenValue((span.bottom() + span.top()) / 2) - LINE / 2;
-        int width = width(g, span.label());
-        int from = Math.min(getXAxisScreenValue(span.since()), x1 - width - PAD);
-        label(g, span.label(), clearestX(from, x1, y, width), y, span.colour());
-      }
-    }
+    g.setFont(Charts.TEXT.deriveFont((float) SMALL_TEXT));
+    boxes.stream()
+        .filter(box -> !box.isFate() && !box.label().isEmpty())
+        .forEach(box -> writeInside(g, placer, box));
   }
 
-  private void paint(Graphics2D g, Box box) {
-    Rectangle at = onScreen(box.area());
-    g.setColor(Charts.pale(box.colour()));
+  private void paint(Graphics2D g, Area area, Color colour) {
+    Rectangle at = onScreen(area);
+    g.setColor(Charts.pale(colour));
     g.fill(at);
     g.setStroke(Charts.solid(0.6f));
-    g.setColor(box.colour());
+    g.setColor(colour);
     g.draw(at);
-    g.setFont(Charts.TEXT.deriveFont(11f));
-    if (!box.alwaysLabelled() && width(g, box.label()) <= at.width && at.height >= 11) {
-      g.setColor(Charts.INK);
-      g.drawString(
-          box.label(),
-          at.x + at.width / 2 - width(g, box.label()) / 2 + PAD,
-          at.y + Math.min(at.height / 2 + 4, 12));
-    }
   }
 
-  /**
-   * Where, along a span, a label hides the fewest lines and marks; of equals, the nearest to the
-   * middle.
-   */
-  private int clearestX(int x0, int x1, int y, int width) {
-    List<Line2D> strokes = new ArrayList<>();
-    for (Mark mark : marks) {
-      int x = getXAxisScreenValue(mark.time());
-      strokes.add(new Line2D.Double(x, y, x, y + LINE));
-    }
+  private Polygon arrowhead(Jump jump) {
+    int x = getXAxisScreenValue(jump.time());
+    int tip = getYAxisScreenValue(jump.to());
+    int base = tip + (jump.to() > jump.from() ? 10 : -10);
+    return new Polygon(new int[] {x - 5, x, x + 5}, new int[] {base, tip, base}, 3);
+  }
+
+  private Stream<Box> fates() {
+    return Stream.concat(boxes.stream(), spans.stream()).filter(Box::isFate);
+  }
+
+  private LabelPlacer placer(Rectangle plot) {
+    List<Shape> strokes = new ArrayList<>();
     for (XYSeries series : lines.getSeriesMap().values()) {
       double[] xs = series.getXData();
       double[] ys = series.getYData();
@@ -200,59 +193,93 @@ final class Overlay extends Annotation {
                 getYAxisScreenValue(ys[i])));
       }
     }
-    strokes.removeIf(stroke -> !stroke.intersects(x0, y - 2, x1 - x0, LINE + 4));
-    int middle = (x0 + x1 - width) / 2;
-    ToLongFunction<Integer> hidden =
-        x -> {
-          Rectangle around = new Rectangle(x - 2 * LINE, y - 2, width + 4 * LINE, LINE + 4);
-          // A label in the way would push this one off its band, which is worse than any line.
-          boolean isTaken = taken.stream().anyMatch(new Rectangle(x, y, width, LINE)::intersects);
-          return isTaken
-              ? Long.MAX_VALUE
-              : strokes.stream().filter(stroke -> stroke.intersects(around)).count();
-        };
-    return IntStream.iterate(x0 + PAD, x -> x <= x1 - width, x -> x + 10)
-        .boxed()
-        .min(Comparator.comparingLong(hidden).thenComparing(x -> Math.abs(x - middle)))
-        .orElse(x0);
-  }
-
-  private static int width(Graphics2D g, String label) {
-    return g.getFontMetrics().stringWidth(label) + 2 * PAD;
-  }
-
-  private void paintCaptions(Graphics2D g, int x0, int x1) {
-    g.setFont(Charts.TEXT);
-    for (Caption caption : captions) {
-      int y = getYAxisScreenValue(caption.value());
-      if (caption.lane()) {
-        g.setColor(Charts.GREY);
-        g.setStroke(Charts.solid(1));
-        g.drawLine(x0, y, x1, y);
-        label(g, caption.text(), x0, y + 2, Color.WHITE);
+    List<Shape> areas = new ArrayList<>(jumps.stream().map(this::arrowhead).toList());
+    List<Rectangle> bands = new ArrayList<>();
+    for (Box box : Stream.concat(boxes.stream(), spans.stream()).toList()) {
+      Rectangle at = onScreen(box.area());
+      if (box.isFate() && at.height >= LINE + 2 * PAD) {
+        bands.add(at);
       } else {
-        int width = width(g, caption.text());
-        int x = Math.min(x1 - width, getXAxisScreenValue(caption.time()) - width / 2);
-        label(g, caption.text(), Math.max(x0, x), y - LINE - 2, Color.WHITE);
+        areas.add(at);
       }
     }
+    int[] marked = marks.stream().mapToInt(mark -> getXAxisScreenValue(mark.time())).toArray();
+    return new LabelPlacer(plot, strokes, areas, bands, marked);
   }
 
-  /** Draws a boxed label, a line lower for each earlier label in its way. */
-  private void label(Graphics2D g, String text, int x, int y, Color border) {
-    Rectangle box = new Rectangle(x, y, width(g, text), LINE);
-    while (taken.stream().anyMatch(box::intersects)) {
-      box.translate(0, LINE / 2);
+  private void nameLane(Graphics2D g, LabelPlacer placer, Rectangle plot, Caption lane) {
+    int y = getYAxisScreenValue(lane.value());
+    g.setColor(Charts.GREY);
+    g.setStroke(Charts.solid(1));
+    g.drawLine(plot.x, y, plot.x + plot.width, y);
+    Rectangle wish = sized(g, lane.text());
+    wish.setLocation(plot.x, y + 1);
+    Rectangle strip = new Rectangle(plot.x, wish.y, plot.width, LINE);
+    write(g, lane.text(), placer.inColumns(strip, wish, plot.x, plot.x + plot.width - wish.width));
+  }
+
+  private void nameMark(Graphics2D g, LabelPlacer placer, Rectangle plot, Mark mark) {
+    g.setFont(mark.fault() ? Charts.BOLD : Charts.TEXT);
+    Rectangle wish = sized(g, mark.label());
+    int x = getXAxisScreenValue(mark.time());
+    int onTheLeft = x - wish.width - 1;
+    // A fault is named to the left of its line, as the restart follows it closely on the right.
+    wish.setLocation(mark.fault() ? onTheLeft : x + 2, plot.y);
+    Rectangle strip = new Rectangle(plot.x, plot.y, plot.width, 3 * LINE);
+    write(g, mark.label(), placer.inColumns(strip, wish, onTheLeft, x + 2));
+  }
+
+  private void nameJump(Graphics2D g, LabelPlacer placer, Jump jump) {
+    Rectangle wish = sized(g, jump.label());
+    int x = getXAxisScreenValue(jump.time());
+    wish.setLocation(
+        x - wish.width - PAD, getYAxisScreenValue((jump.from() + jump.to()) / 2) - LINE / 2);
+    Rectangle beside = new Rectangle(wish.x, wish.y, 2 * (wish.width + PAD), LINE);
+    write(g, jump.label(), placer.near(beside, wish));
+  }
+
+  /** A label that does not touch its area is joined to it by a line. */
+  private void nameFate(Graphics2D g, LabelPlacer placer, Box box) {
+    Rectangle area = onScreen(box.area());
+    Rectangle wish = sized(g, box.label());
+    wish.setLocation(area.x + (area.width - wish.width) / 2, area.y + (area.height - LINE) / 2);
+    Rectangle at = placer.near(area, wish);
+    g.setColor(box.colour());
+    g.setStroke(Charts.solid(1.5f));
+    area.grow(1, 1);
+    if (!at.intersects(area)) {
+      Point2D end = nearest(area, new Point2D.Double(at.getCenterX(), at.getCenterY()));
+      g.draw(new Line2D.Double(nearest(at, end), end));
     }
-    taken.add(box);
-    g.setColor(new Color(255, 255, 255, 230));
-    g.fill(box);
-    if (!border.equals(Color.WHITE)) {
-      g.setColor(border);
-      g.setStroke(Charts.solid(1.5f));
-      g.draw(box);
-    }
+    write(g, box.label(), at);
+    g.setColor(box.colour());
+    g.draw(at);
+  }
+
+  private static Point2D nearest(Rectangle area, Point2D point) {
+    return new Point2D.Double(
+        Math.max(area.x, Math.min(area.getMaxX(), point.getX())),
+        Math.max(area.y, Math.min(area.getMaxY(), point.getY())));
+  }
+
+  private void writeInside(Graphics2D g, LabelPlacer placer, Box box) {
+    Rectangle area = onScreen(box.area());
+    int width = sized(g, box.label()).width;
+    int y = area.y + Math.max(0, Math.min(2, (area.height - SMALL_TEXT) / 2));
     g.setColor(Charts.INK);
-    g.drawString(text, box.x + PAD, box.y + LINE - 4);
+    placer
+        .inside(area, new Rectangle(area.x + (area.width - width) / 2, y, width, SMALL_TEXT))
+        .ifPresent(at -> g.drawString(box.label(), at.x + PAD, at.y + SMALL_TEXT - 1));
+  }
+
+  private static Rectangle sized(Graphics2D g, String label) {
+    return new Rectangle(g.getFontMetrics().stringWidth(label) + 2 * PAD, LINE);
+  }
+
+  private static void write(Graphics2D g, String text, Rectangle at) {
+    g.setColor(new Color(255, 255, 255, 230));
+    g.fill(at);
+    g.setColor(Charts.INK);
+    g.drawString(text, at.x + PAD, at.y + LINE - 4);
   }
 }
