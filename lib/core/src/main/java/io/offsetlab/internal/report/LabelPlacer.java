@@ -76,7 +76,9 @@ final class LabelPlacer {
         }
       }
     }
-    labels.add(best);
+    Rectangle withMargin = new Rectangle(best);
+    withMargin.grow(1, 2);
+    labels.add(withMargin);
     return best;
   }
 
