@@ -209,13 +209,12 @@ final class Overlay extends Annotation {
 
   private void nameLane(Graphics2D g, LabelPlacer placer, Rectangle plot, Caption lane) {
     int y = getYAxisScreenValue(lane.value());
+    Rectangle wish = sized(g, lane.text());
+    wish.setLocation(plot.x, y + 2);
+    write(g, lane.text(), placer.inColumns(wish, wish, plot.x));
     g.setColor(Charts.GREY);
     g.setStroke(Charts.solid(1));
     g.drawLine(plot.x, y, plot.x + plot.width, y);
-    Rectangle wish = sized(g, lane.text());
-    wish.setLocation(plot.x, y + 1);
-    Rectangle strip = new Rectangle(plot.x, wish.y, plot.width, LINE);
-    write(g, lane.text(), placer.inColumns(strip, wish, plot.x, plot.x + plot.width - wish.width));
   }
 
   private void nameMark(Graphics2D g, LabelPlacer placer, Rectangle plot, Mark mark) {
