@@ -59,6 +59,16 @@ class SavedNotebooksTest {
     assertThat(notebook).hasToString(Notebook.read(file).toString());
   }
 
+  /** A reader who fixes a loop leaves its exploration with no failures. Only a check may object. */
+  @ParameterizedTest
+  @MethodSource("notebooks")
+  void noCellNeedsAFailureToShow(Path file) {
+    assertThat(Notebook.read(file).codeCells())
+        .map(cell -> Notebook.text(cell.get("source")))
+        .filteredOn(source -> !source.contains("check("))
+        .noneMatch(source -> source.contains("failures().get"));
+  }
+
   @Test
   void aBlankCopyKeepsTheCodeAndDropsTheOutputs(@TempDir Path folder) throws IOException {
     Notebook saved = Notebook.read(notebooks().get(1));
