@@ -15,6 +15,8 @@ README = ROOT / "README.md"
 NOTEBOOKS = sorted(ROOT.glob("notebooks/*.ipynb"))
 MANUAL = sorted(ROOT.glob("docs/*.md"))
 LINK = re.compile(r"(?:\]\(|^\[[^]]+\]: )([\w./-]+)(?=[#)\s]|$)", re.MULTILINE)
+# These are for JupyterLab. Sphinx gives the heading below each one the same id.
+ANCHOR = re.compile(r'^<a id="[^"]+"></a>$', re.MULTILINE)
 COPIED = {".gif", ".html", ".jpeg", ".jpg", ".pdf", ".png", ".svg"}
 SOURCES = {".java", ".js", ".properties", ".py", ".sql", ".xml", ".yml"}
 
@@ -46,7 +48,7 @@ def source_page(target: Path) -> str:
 
 
 def stage_links(page: Path, markdown: str, stage: Path) -> str:
-    """Stages what the Markdown links to, and returns it with the README renamed."""
+    """Stages what the Markdown links to, and returns it as Sphinx needs it."""
     for link in LINK.findall(markdown):
         target = Path(os.path.normpath(page.parent / link))
         if ROOT not in target.parents or not target.exists():
@@ -58,6 +60,7 @@ def stage_links(page: Path, markdown: str, stage: Path) -> str:
         elif target not in [README, *NOTEBOOKS, *MANUAL]:
             # MyST takes a link to a missing file X for a link to the page X.md.
             write(copy.with_name(copy.name + ".md"), source_page(target))
+    markdown = ANCHOR.sub("", markdown)
     return re.sub(r"(\]\(|\]: )(\.\./)?README\.md", r"\1\2index.md", markdown)
 
 

@@ -15,6 +15,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -125,8 +126,8 @@ class SiteIT {
       String anchor = URI.create(link).getFragment();
       if (anchor != null
           && !anchor.isEmpty()
-          && !requireNonNull(ids.get(withoutAnchor(link))).contains(anchor)) {
-        problems.add(link + " has no such anchor");
+          && Collections.frequency(requireNonNull(ids.get(withoutAnchor(link))), anchor) != 1) {
+        problems.add(link + " does not have exactly one such anchor");
       }
     }
   }
