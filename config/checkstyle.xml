@@ -4,6 +4,11 @@
 <!-- Layout is the formatter's job; these rules are about what the code says. -->
 <module name="Checker">
   <module name="FileLength"><property name="max" value="500"/></module>
+  <!-- Shift-Tab shows the Javadoc of the public API, so only its methods need one. -->
+  <module name="SuppressionSingleFilter">
+    <property name="checks" value="MissingJavadocMethod"/>
+    <property name="files" value="^(?!.*/lib/core/src/main/java/io/offsetlab/\w+\.java)"/>
+  </module>
   <module name="TreeWalker">
     <module name="AvoidStarImport"/>
     <module name="UnusedImports"/>
@@ -27,6 +32,7 @@
     <module name="ConstantName"/>
     <module name="MethodLength"><property name="max" value="80"/></module>
     <module name="MissingJavadocType"><property name="scope" value="public"/></module>
+    <module name="MissingJavadocMethod"/>
     <module name="TodoComment"><property name="format" value="TODO|FIXME"/></module>
   </module>
 </module>

@@ -55,8 +55,9 @@ public final class Lesson {
   }
 
   /**
-   * Runs {@code ./lab fetch} for "clients", "streams-app" or "flink-job", and returns the folder of
-   * the clients' environment, or the jar. It prints its progress, and nothing when up to date.
+   * Runs {@code ./lab fetch} for "clients", "orders-service", "streams-app" or "flink-job", and
+   * returns the folder of the clients' environment, or the jar. It prints its progress, and nothing
+   * when up to date.
    *
    * @throws LabException if neither the library nor the notebook is in a checkout of offsetlab, if
    *     the command fails, or if interrupted

@@ -37,6 +37,7 @@ public final class Run {
     this.history = result.history();
   }
 
+  /** The experiment's name. */
   public String name() {
     return result.name();
   }
@@ -78,6 +79,10 @@ public final class Run {
         .toList();
   }
 
+  /**
+   * The result in one word, such as LOST, DUPLICATED or CLEAN. If several apply, it is the first in
+   * the order of {@link Verdict}.
+   */
   public Verdict verdict() {
     return result.judgement().verdict();
   }

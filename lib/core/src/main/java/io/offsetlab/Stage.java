@@ -19,14 +19,17 @@ public final class Stage {
     this.steps = steps;
   }
 
+  /** The lab that the run is on. */
   public Lab lab() {
     return lab;
   }
 
+  /** The name of the run's topic. */
   public String topic() {
     return steps.run.topic().name();
   }
 
+  /** The name of the run's consumer group. */
   public String group() {
     return steps.run.group().name();
   }

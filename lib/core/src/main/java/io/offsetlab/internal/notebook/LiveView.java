@@ -11,7 +11,6 @@ import io.offsetlab.internal.report.Html;
 import io.offsetlab.internal.report.OffsetChart;
 import io.offsetlab.internal.report.ReplicaChart;
 import io.offsetlab.internal.run.Observer;
-import io.offsetlab.internal.shipping.Cells;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Jvm;
 import io.offsetlab.internal.support.Words;
@@ -58,11 +57,6 @@ public final class LiveView implements Observer, AutoCloseable {
   @Override
   public void progress(String sameName, String text) {
     status(text);
-  }
-
-  @Override
-  public void printed(String line) {
-    Observer.super.printed(Cells.locateAll(line));
   }
 
   @Override

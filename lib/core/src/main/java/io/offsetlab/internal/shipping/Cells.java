@@ -19,7 +19,7 @@ import org.jspecify.annotations.Nullable;
 public final class Cells {
   private static final Pattern IN_WRAPPER = Pattern.compile("(\\$JShell\\$\\w+)\\.java:(\\d+)");
   private static final Pattern FRAME =
-      Pattern.compile("(?:[\\w-]*/)*REPL\\.\\$JShell\\$[^\\s(]+\\((" + IN_WRAPPER + ")\\)");
+      Pattern.compile("(?<=at )[\\w/-]*REPL\\.\\$JShell\\$[^\\s(]+\\((" + IN_WRAPPER + ")\\)");
   private static volatile @Nullable JShell shell;
   private static volatile Consumer<String> reader = warning -> {};
 

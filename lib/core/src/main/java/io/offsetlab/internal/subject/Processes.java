@@ -19,6 +19,7 @@ import io.offsetlab.internal.plan.Input;
 import io.offsetlab.internal.plan.PlannedFault;
 import io.offsetlab.internal.plan.Secrets;
 import io.offsetlab.internal.probe.ChildConfig;
+import io.offsetlab.internal.shipping.Cells;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Folders;
 import io.offsetlab.internal.wire.Codec;
@@ -234,7 +235,8 @@ public final class Processes implements RequestFaults.Gate, AutoCloseable {
     for (String line = output.next(); line != null; line = output.next()) {
       synchronized (folder) {
         if (subject.showsOutput() && linesShown++ < Output.LINES_SHOWN) {
-          printer.accept("[process " + process.start.process() + "] " + secrets.hide(line));
+          printer.accept(
+              "[process " + process.start.process() + "] " + secrets.hide(Cells.locateAll(line)));
         }
       }
     }

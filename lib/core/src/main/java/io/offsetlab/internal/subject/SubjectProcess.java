@@ -135,13 +135,13 @@ final class SubjectProcess {
           site.inListener());
     }
     return event instanceof Threw threw
-        ? new Threw(threw.time(), threw.process(), all.secrets.hide(threw.trace()))
+        ? new Threw(threw.time(), threw.process(), all.secrets.hide(Cells.locateAll(threw.trace())))
         : event;
   }
 
   private Exit exit() {
     int status = child.exitStatus();
-    String tail = all.secrets.hide(child.output().tail());
+    String tail = all.secrets.hide(Cells.locateAll(child.output().tail()));
     if (status == Lifeline.JOURNAL_FAILED && tail.contains("Cannot write")) {
       throw new LabException(
           "Process "

@@ -22,6 +22,18 @@ class CellsTest {
     }
   }
 
+  @Test
+  void aStackTraceNamesTheCellsLines() {
+    try (JShell shell = JShell.builder().executionEngine("local").build()) {
+      Cells.areIn(shell, warning -> {});
+      shell.eval("Runnable loop = () -> {\n" + HERE + "\n};");
+      shell.eval("loop.run()");
+      String other = "\n\tat java.base/java.lang.Thread.run(Thread.java:1)";
+      assertThat(Cells.locateAll("Boom\n\tat " + System.clearProperty("cells.line") + other))
+          .isEqualTo("Boom\n\tat line 2 of loop, in its cell: " + HERE + other);
+    }
+  }
+
   private static String located() {
     return Cells.locate(System.clearProperty("cells.line").replaceAll(".*\\(|\\)", ""));
   }
