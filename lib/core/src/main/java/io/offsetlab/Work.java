@@ -11,6 +11,7 @@ public interface Work {
   /** What processing a record does, such as writing a row. It may throw anything. */
   @FunctionalInterface
   interface Effect {
+    /** Writes the record's result. If it throws, the record does not count as processed. */
     void run() throws Exception;
   }
 
