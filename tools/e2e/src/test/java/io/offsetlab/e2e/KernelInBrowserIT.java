@@ -189,6 +189,8 @@ class KernelInBrowserIT {
     assertThat(help("run.lost()", 1)).contains("Records Run.lost()", "Neither processed");
     assertThat(help("base", 0)).contains("Experiment base", "The description of a run.");
     assertThat(help("Run.verdict", 0)).contains("Verdict Run.verdict()", "in one word");
+    assertThat(help("ConsumerLoop l = (c, work) -> c.poll(null).forEach(work::process);", 4))
+        .contains("Work.process(ConsumerRecord<?,?> record)");
     assertThat(help("Comparison.of", 0))
         .contains("of(Run... runs)", "of(List<Run> runs)", "side by side");
     assertThat(help("base.explore(", 0))

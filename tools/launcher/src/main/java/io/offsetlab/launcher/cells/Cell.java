@@ -1,5 +1,8 @@
 package io.offsetlab.launcher.cells;
 
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.UnaryOperator;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -43,6 +46,18 @@ public record Cell(int number, @Nullable String id, String written, String sourc
     String name() {
       return "cell [%s], line %s".formatted(cell.number, lineNumber());
     }
+  }
+
+  /** Has {@code magic} turn each line into Java, unless its % is in a text block or a comment. */
+  public static Cell of(int number, @Nullable String id, String written, UnaryOperator<String> magic) {
+    List<String> lines = new ArrayList<>(written.lines().toList());
+    for (int i = 0; i < lines.size(); i++) {
+      if (lines.get(i).contains("%")
+          && JavaText.codeOnly(String.join("\n", lines)).split("\n", -1)[i].matches(".*%\\p{L}.*")) {
+        lines.set(i, magic.apply(lines.get(i)));
+      }
+    }
+    return new Cell(number, id, written, String.join("\n", lines));
   }
 
   Place at(int offset) {

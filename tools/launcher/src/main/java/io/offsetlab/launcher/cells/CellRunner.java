@@ -1,7 +1,9 @@
 package io.offsetlab.launcher.cells;
 
 import io.offsetlab.launcher.cells.Cell.Place;
+import java.util.ArrayList;
 import java.util.Collection;
+import java.util.List;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import jdk.jshell.EvalException;
@@ -72,40 +74,39 @@ public final class CellRunner {
     if (missed.isPresent()) {
       throw endAt(start, Errors.stale(missed.get(), start));
     }
-    SnippetEvent[] outcome = new SnippetEvent[1];
+    List<SnippetEvent> events = new ArrayList<>();
     JShell.Subscription subscription =
         shell.onSnippetEvent(
             event -> {
               if (event.causeSnippet() == null) {
                 errors.note(event.snippet(), start);
-                outcome[0] = event;
+                events.add(event);
               }
             });
     try {
       Object value = evaluator.evaluate(source);
-      JavaText.namesDefined(source).forEach(name -> failed.defined(name, source, start.cell()));
-      if (outcome[0] != null && outcome[0].snippet() instanceof PersistentSnippet named) {
-        failed.defined(named.name(), source, start.cell());
-      }
+      events.forEach(event -> failed.ran(event.snippet(), source, start.cell()));
       return value;
     } catch (Exception e) {
-      throw endAt(start, why(outcome[0], e, start));
+      throw endAt(start, why(events, e, start));
     } finally {
       shell.unsubscribe(subscription);
     }
   }
 
-  private String why(@Nullable SnippetEvent event, Exception failure, Place start) {
+  private String why(List<SnippetEvent> events, Exception failure, Place start) {
     if (stopped.getAsBoolean()) {
       return Errors.stopped(start);
     } else if (failure instanceof EvalException thrown) {
       return errors.thrown(thrown);
     } else if (failure instanceof UnresolvedReferenceException unresolved) {
       return errors.unresolved(unresolved, start);
-    } else if (event != null && event.status() != Snippet.Status.VALID) {
-      return errors.rejected(event.snippet(), start);
     }
-    return "Error in " + start.name() + ": " + failure;
+    return events.stream()
+        .filter(event -> !event.status().isDefined())
+        .findFirst()
+        .map(event -> errors.rejected(event.snippet(), start))
+        .orElse("Error in " + start.name() + ": " + failure);
   }
 
   private CellError endAt(Place firstNotRun, String message) {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalInt;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
@@ -38,7 +39,8 @@ final class Errors {
   }
 
   void note(Snippet snippet, Place start) {
-    starts.putIfAbsent(snippet.id(), start);
+    // A name keeps its id when it is declared again.
+    starts.put(snippet.id(), start);
   }
 
   private static String at(Place place, long width, String problem) {
@@ -69,6 +71,10 @@ final class Errors {
   }
 
   static String incomplete(Place start) {
+    OptionalInt text = JavaText.unclosedText(start.rest());
+    if (text.isPresent()) {
+      return at(start.plus(text.getAsInt()), 1, "this is never closed");
+    }
     int last = Math.max(0, JavaText.codeOnly(start.rest()).stripTrailing().length() - 1);
     return unpairedBracket(start)
         .orElseGet(() -> at(start.plus(last), 1, "the cell ends in the middle of a statement"));

@@ -2,6 +2,7 @@ package io.offsetlab.launcher.cells;
 
 import io.offsetlab.launcher.cells.Cell.Place;
 import java.util.ArrayDeque;
+import java.util.ArrayList;
 import java.util.Collection;
 import java.util.Deque;
 import java.util.HashMap;
@@ -10,6 +11,10 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import jdk.jshell.DeclarationSnippet;
+import jdk.jshell.ExpressionSnippet;
+import jdk.jshell.MethodSnippet;
+import jdk.jshell.Snippet;
 
 /**
  * The names that a cell did not get to define, because it failed or was stopped. JShell would give
@@ -19,13 +24,14 @@ final class FailedCells {
   /** A name, and where the cell that should have defined it ended. */
   record Missed(String name, Place end) {}
 
+  /** The statement that gave a name its present value. */
+  private record Definition(String statement, Cell cell) {}
+
   private final Map<String, Missed> missed = new HashMap<>();
-  private final Map<String, Set<String>> madeFrom = new HashMap<>();
-  private final Map<String, Cell> definedBy = new HashMap<>();
+  private final Map<String, List<Definition>> definitions = new HashMap<>();
 
   /** The cell runs again, so its last failure no longer counts. */
   void begin(Cell cell) {
-    missed.keySet().removeAll(JavaText.namesDefined(cell.source()));
     if (cell.id() != null) {
       forget(List.of(cell.id()));
     }
@@ -39,10 +45,22 @@ final class FailedCells {
     return cell.id() != null && ids.contains(cell.id());
   }
 
-  void defined(String name, String source, Cell cell) {
+  /** Notes what a statement that has run has declared or assigned. */
+  void ran(Snippet snippet, String statement, Cell cell) {
+    if (snippet instanceof DeclarationSnippet declared) {
+      String name = declared.name() + (snippet instanceof MethodSnippet ? "()" : "");
+      definitions.remove(name);
+      define(name, new Definition(statement, cell));
+    } else if (snippet instanceof ExpressionSnippet assigned
+        && snippet.subKind() == Snippet.SubKind.ASSIGNMENT_SUBKIND) {
+      // The new value may be made from the old one, so that one's statement still counts.
+      define(assigned.name(), new Definition(statement, cell));
+    }
+  }
+
+  private void define(String name, Definition definition) {
     missed.remove(name);
-    madeFrom.put(name, JavaText.namesUsed(source));
-    definedBy.put(name, cell);
+    definitions.computeIfAbsent(name, first -> new ArrayList<>()).add(definition);
   }
 
   /** The cell ended at this statement, and ran nothing from there on. */
@@ -50,28 +68,37 @@ final class FailedCells {
     Cell cell = statement.cell();
     Set<String> names = new HashSet<>(JavaText.namesDefined(statement.rest()));
     // The syntax error may be in the very words that declare a name.
-    definedBy.forEach(
-        (name, earlier) -> {
-          if (earlier.number() != cell.number()
-              && cell.id() != null
-              && cell.id().equals(earlier.id())) {
+    definitions.forEach(
+        (name, all) -> {
+          Cell last = all.get(all.size() - 1).cell();
+          if (last.number() != cell.number() && cell.id() != null && cell.id().equals(last.id())) {
             names.add(name);
           }
         });
-    names.forEach(name -> missed.put(name, new Missed(name, statement)));
+    // The first failure is the cause of the later ones, unless this is another try of its cell.
+    names.forEach(
+        name ->
+            missed.merge(
+                name,
+                new Missed(name, statement),
+                (first, later) -> first.end().cell().id() == null ? later : first));
   }
 
-  /** A missed name that the source uses, itself or through what it uses. */
-  Optional<Missed> usedBy(String source) {
-    Set<String> seen = new HashSet<>(JavaText.namesDefined(source));
-    Deque<String> next = new ArrayDeque<>(JavaText.namesUsed(source));
+  /** A missed name that the statement uses, itself or through what it uses. */
+  Optional<Missed> usedBy(String statement) {
+    if (missed.isEmpty()) {
+      return Optional.empty();
+    }
+    Set<String> seen = new HashSet<>();
+    Deque<String> next = new ArrayDeque<>(NamesUsed.by(statement));
     while (!next.isEmpty()) {
       String name = next.remove();
-      if (seen.add(name)) {
-        if (missed.containsKey(name)) {
-          return Optional.of(missed.get(name));
-        }
-        next.addAll(madeFrom.getOrDefault(name, Set.of()));
+      if (missed.containsKey(name)) {
+        return Optional.of(missed.get(name));
+      } else if (seen.add(name)) {
+        definitions
+            .getOrDefault(name, List.of())
+            .forEach(definition -> next.addAll(NamesUsed.by(definition.statement())));
       }
     }
     return Optional.empty();

@@ -22,7 +22,7 @@ public final class Help {
   /** Every overload's signature, and a page with those and their text. */
   public record Page(String signatures, String html) {}
 
-  private static final Pattern ON_A_TYPE = Pattern.compile("\\b(\\p{Lu}\\w*)(?:\\.|::)(\\w+)\\z");
+  private static final Pattern ON_A_TYPE = Pattern.compile("\\b(\\p{Lu}\\w*)\\.(\\w+)\\z");
 
   private final SourceCodeAnalysis analysis;
 
@@ -49,10 +49,12 @@ public final class Help {
     }
     List<String> questions = new ArrayList<>();
     if (end > 0 && Character.isJavaIdentifierPart(code.charAt(end - 1))) {
-      if (!code.substring(end).stripLeading().startsWith("(")) {
-        questions.add(cell.substring(0, end));
+      // A method reference is asked about as a call.
+      String name = cell.substring(0, end).replaceFirst("::(?=\\w++\\z)", ".");
+      if (name.length() == end && !code.substring(end).stripLeading().startsWith("(")) {
+        questions.add(name);
       }
-      questions.addAll(asCalls(cell.substring(0, end)));
+      questions.addAll(asCalls(name));
     }
     String before = code.substring(0, cursor).replaceFirst("\\)[ ;]*+\\z", "");
     for (OptionalInt open = JavaText.openParenthesis(before);

@@ -1,12 +1,13 @@
 package io.offsetlab.launcher.cells;
 
-import static java.util.stream.Collectors.toCollection;
+import static java.util.Objects.requireNonNullElse;
 
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.LinkedHashSet;
 import java.util.OptionalInt;
 import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 
@@ -16,31 +17,19 @@ final class JavaText {
       Pattern.compile(
           "//[^\\n]*+|/\\*(?s:.*?)\\*/|\"\"\"(?:\\\\(?s:.)|[^\"\\\\]++|\"(?!\"\"))*+\"\"\""
               + "|\"(?:\\\\.|[^\"\\\\\\n]++)*+\"|'(?:\\\\.|[^'\\\\\\n])++'");
+  private static final Pattern TEXT_START = Pattern.compile("[\"']|/\\*");
   private static final String NAME = "\\p{javaJavaIdentifierStart}\\p{javaJavaIdentifierPart}*+";
-  private static final Pattern MEMBER = Pattern.compile("(?:\\.|::)\\s*+" + NAME);
-  private static final Pattern ANY_NAME = Pattern.compile("\\b" + NAME);
 
   /** A name that follows a type, or the word class, record, interface or enum. */
-  private static final String AFTER_A_TYPE =
-      "(?:\\b(?!(?:return|new|throw|else|case|yield|assert|instanceof|extends|implements|throws)\\b)"
-          + NAME
-          + "|[\\w?>\\]]>|\\w?\\[\\])\\s++("
-          + NAME
-          + ")";
+  private static final String DECLARATION =
+      "[\\w.<>,?\\[\\] ]*?(?:\\b(?!new\\b)(?<type>NAME)|[\\w?>\\]]>|\\[\\])\\s++(?<declared>NAME)"
+          + "(?:<[^=(\\n]*>)?\\s*+(?<next>[=;({]|extends\\b|implements\\b)";
 
-  private static final Pattern DECLARED =
-      Pattern.compile("(?=" + AFTER_A_TYPE + "\\s*+[=;,:(){<])");
-  private static final Pattern LAMBDA_PARAMETERS =
-      Pattern.compile("(?:" + NAME + "|\\([^()]*+\\))\\s*+->");
-
-  /** The name that a line declares or assigns, if the line starts in the first column. */
-  private static final Pattern DEFINED =
+  /** A line that starts in the first column, and declares or assigns a name. */
+  private static final Pattern DEFINITION =
       Pattern.compile(
-          "(?m)^(?!import\\b|\\s)(?:[\\w.<>,?\\[\\] ]*?"
-              + AFTER_A_TYPE
-              + "(?:<[^=(\\n]*>)?\\s*+(?:[=;({]|extends\\b|implements\\b)|("
-              + NAME
-              + ")\\s*+=[^=])");
+          ("(?m)^(?!import\\b|\\s)(?:" + DECLARATION + "|(?<assigned>NAME)\\s*+=[^=])")
+              .replace("NAME", NAME));
 
   private static final String OPENING = "({[";
   private static final String CLOSING = ")}]";
@@ -65,33 +54,20 @@ final class JavaText {
     return source.replaceFirst("\\A(?:\\s++|//[^\\n]*+|/\\*(?!\\*)(?s:.*?)\\*/)*+", "");
   }
 
-  /** The names that the source takes from elsewhere: no members, and none of its own. */
-  static Set<String> namesUsed(String source) {
-    String code = codeOnly(source);
-    Set<String> names = names(MEMBER.matcher(code).replaceAll(" "));
-    DECLARED.matcher(code).results().forEach(found -> names.remove(found.group(1)));
-    LAMBDA_PARAMETERS
-        .matcher(code)
-        .results()
-        .forEach(found -> names.removeAll(names(found.group())));
-    return names;
-  }
-
-  private static Set<String> names(String code) {
-    return ANY_NAME
-        .matcher(code)
-        .results()
-        .map(found -> found.group())
-        .collect(toCollection(LinkedHashSet::new));
-  }
-
-  /** The names that the source would declare or assign for later cells. */
+  /** The names that the source would declare or assign. A method's name ends in "()". */
   static Set<String> namesDefined(String source) {
     Set<String> names = new LinkedHashSet<>();
-    for (Matcher line = DEFINED.matcher(codeOnly(source).stripIndent()); line.find(); ) {
-      names.add(line.group(1) == null ? line.group(2) : line.group(1));
+    for (Matcher line = DEFINITION.matcher(codeOnly(source).stripIndent()); line.find(); ) {
+      boolean isMethod = "(".equals(line.group("next")) && !"record".equals(line.group("type"));
+      String name = requireNonNullElse(line.group("declared"), line.group("assigned"));
+      names.add(isMethod ? name + "()" : name);
     }
     return names;
+  }
+
+  /** Where a comment or literal begins that has no end. */
+  static OptionalInt unclosedText(String source) {
+    return TEXT_START.matcher(codeOnly(source)).results().mapToInt(MatchResult::start).findFirst();
   }
 
   /**
@@ -100,8 +76,8 @@ final class JavaText {
    */
   static OptionalInt unpairedBracket(String source) {
     String code = codeOnly(source);
-    if (code.contains("\"") || code.contains("'") || code.contains("/*")) {
-      // A literal or comment has no end, so any bracket might be inside it.
+    if (unclosedText(source).isPresent()) {
+      // Any bracket might be inside that text.
       return OptionalInt.empty();
     }
     Deque<Integer> open = new ArrayDeque<>();

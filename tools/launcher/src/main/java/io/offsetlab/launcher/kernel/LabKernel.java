@@ -74,18 +74,11 @@ final class LabKernel extends JavaKernel {
     if (metadata.get("deletedCells") instanceof Collection<?> ids) {
       runner.forget(ids);
     }
-    return new Cell(
-        executionCount.get(),
-        metadata.get("cellId") instanceof String id ? id : null,
-        message.getContent().getCode(),
-        withoutMagics(message.getContent().getCode()));
-  }
-
-  /** A line at a time, as a magic would otherwise swallow the blank lines before it. */
-  private String withoutMagics(String code) {
+    String id = metadata.get("cellId") instanceof String sent ? sent : null;
+    String code = message.getContent().getCode();
     return code.startsWith("%%")
-        ? magics.transformMagics(code)
-        : String.join("\n", code.lines().map(magics::transformLineMagics).toList());
+        ? new Cell(executionCount.get(), id, code, magics.transformMagics(code))
+        : Cell.of(executionCount.get(), id, code, magics::transformLineMagics);
   }
 
   @Override

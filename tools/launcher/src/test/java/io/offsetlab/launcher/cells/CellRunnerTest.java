@@ -94,6 +94,44 @@ class CellRunnerTest {
   }
 
   @Test
+  void anExceptionIsTracedToTheLatestDeclaration() throws CellError {
+    run("a", "int share = 1;");
+    assertThat(error("a", "int none = 0;\nint share = 1 / none;"))
+        .endsWith("at cell [2], line 2: int share = 1 / none;");
+  }
+
+  @Test
+  void aCommentOrTextBlockWithNoEndIsShownAtItsStart() {
+    assertThat(error(null, "int a = /* one\n1;\nint b;")).contains("line 1: this is never closed");
+    assertThat(error(null, "var c = \"\"\"\n  text;\nint d;")).contains("line 1: this is never closed");
+  }
+
+  @Test
+  void onlyTheVariableItselfIsRefused() throws CellError {
+    run("a", "int count = 1;");
+    error("a", "nope();\nint count = 2;");
+    for (String other :
+        List.of(
+            "int count() { return 3; }\ncount()",
+            "if ((Object) \"\" instanceof String count && count.isEmpty()) {}",
+            "for (int i = 0, count = 3; i < count; i++) {}",
+            "enum Column { count, sum }",
+            "@interface Tag { int count(); }\n@Tag(count = 1) class Tagged {}",
+            "class Own { int get() { return count; } int count; }")) {
+      run("b", other);
+    }
+    for (String use :
+        List.of(
+            "count = count * 10;",
+            "java.util.stream.Stream.of(1).map(count -> count + 1).count() + count",
+            "{ { int count = 7; } System.out.print(count); }",
+            "class Two { int a() { return count; } int b(int count) { return count; } }",
+            "static final int copy = count;")) {
+      assertThat(error("c", use)).as(use).contains("`count`", "That was cell [2]");
+    }
+  }
+
+  @Test
   void aCellIsKnownByItsIdOrElseByItsText() throws CellError {
     run("a", "int limit = 2;");
     error("a", "int lim it = 3;");

@@ -24,22 +24,14 @@ class JavaTextTest {
                 for (Run run : runs) total = 1;
                 // int commented = 1;
                 """))
-        .containsExactly("byName", "sizes", "twice", "Pair", "Worker", "größe", "count");
+        .containsExactly("byName", "sizes", "twice()", "Pair", "Worker", "größe", "count");
   }
 
   @Test
-  void usedNamesLeaveOutMembersLocalsAndText() {
-    assertThat(
-            JavaText.namesUsed(
-                """
-                Run mine = base.named("loop").consumer((consumer, work) -> {
-                    for (var record : batch) if (count > limit) work.process(record); // run
-                    List<Run> all = few ? some : new Many(Run::lost);
-                    return size;
-                }).run();
-                """))
-        .contains("base", "batch", "count", "limit", "few", "some", "Many", "size")
-        .doesNotContain("mine", "loop", "consumer", "work", "record", "run", "all", "lost");
+  void aPercentSignInTextIsNoMagic() {
+    String cell = "%jars a/*.jar\n%jars b/*/c.jar\nvar s = \"\"\"\n%d items\"\"\";\nint odd = 5\n%2;";
+    assertThat(Cell.of(1, null, cell, line -> "magic();").source())
+        .isEqualTo("magic();\nmagic();\nvar s = \"\"\"\n%d items\"\"\";\nint odd = 5\n%2;");
   }
 
   @Test
