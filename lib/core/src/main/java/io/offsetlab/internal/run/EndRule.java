@@ -182,11 +182,26 @@ public final class EndRule {
     }
     // A dead member that is still in the group keeps its partitions from the living.
     long lastCause = Math.max(ledger.lastAdvance(), ledger.lastStranger());
+    if (isJoining()) {
+      if (ledger.settledSince() == Long.MAX_VALUE) {
+        return false;
+      }
+      lastCause = Math.max(lastCause, ledger.settledSince());
+    }
     return (!expectsMore()
             && ledger.settledSince() != Long.MAX_VALUE
             && wasQuiet(ledger.lastMovement(), quiet))
         // A share group's records may be locked for a consumer that has gone.
         || wasQuiet(lastCause, Math.max(LONG_QUIET, quiet + ledger.shares().lock().toNanos()));
+  }
+
+  /** On a busy machine a new consumer can poll for a long time before it is in its group. */
+  private boolean isJoining() {
+    return !ledger.isBrokerDown()
+        && live.stream()
+            .filter(process -> !process.hadPartition())
+            .flatMap(ledger::readers)
+            .anyMatch(client -> client.byGroup && client.member.isEmpty() && !client.pollThrows);
   }
 
   /**

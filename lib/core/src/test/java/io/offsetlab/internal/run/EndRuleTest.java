@@ -13,9 +13,13 @@ import io.offsetlab.internal.history.Event.Death;
 import io.offsetlab.internal.history.Event.Exit;
 import io.offsetlab.internal.history.Event.Fired;
 import io.offsetlab.internal.history.Event.Idle;
+import io.offsetlab.internal.history.Event.Members;
 import io.offsetlab.internal.history.Event.Removal;
 import io.offsetlab.internal.history.Event.Role;
+import io.offsetlab.internal.history.Event.Survey;
 import io.offsetlab.internal.history.Event.Suspended;
+import io.offsetlab.internal.history.Event.Workers;
+import io.offsetlab.internal.history.RecordSet;
 import io.offsetlab.internal.plan.FaultSpec;
 import io.offsetlab.internal.plan.FaultSpec.Action;
 import io.offsetlab.internal.plan.FaultSpec.Trigger;
@@ -25,6 +29,7 @@ import io.offsetlab.internal.verdict.Judgement;
 import io.offsetlab.internal.verdict.Story;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.junit.jupiter.api.Test;
 
 class EndRuleTest {
@@ -113,6 +118,35 @@ class EndRuleTest {
     story.start(Role.REPLACEMENT).subscribe();
     assertThat(after(story.poll(130, false, "dead"), 0)).isEqualTo(Ending.RUNNING);
     assertThat(after(story.poll(21, false), 0)).isEqualTo(Ending.QUIET);
+  }
+
+  @Test
+  void aReplacementThatIsSlowToJoinIsNotStuck() {
+    Story story = new Story(1, 10).fetch(0, 10).process(0, 0, 5).die();
+    story.start(Role.REPLACEMENT).subscribe();
+    assertThat(after(pollOutsideTheGroup(story, 40), 0)).isEqualTo(Ending.RUNNING);
+    assertThat(after(story.poll(1, false), 0)).as("just joined").isEqualTo(Ending.RUNNING);
+  }
+
+  @Test
+  void aReplacementThatNeverJoinsLeavesItsRecordsUncertain() {
+    Story story = new Story(1, 10).fetch(0, 10).process(0, 0, 5).die();
+    story.start(Role.REPLACEMENT).subscribe();
+    assertThat(after(pollOutsideTheGroup(story, 62), 0)).isEqualTo(Ending.PATIENCE);
+    assertThat(Judge.judge(story.end(Ending.PATIENCE)).records(Fate.UNCERTAIN)).hasToString("5-9");
+  }
+
+  private static Story pollOutsideTheGroup(Story story, int seconds) {
+    RecordSet written = story.history.ledger().survey().written();
+    Map<String, Members> groups = Map.of("group", new Members(Set.of(), true));
+    for (int step = 0; step < seconds * 5; step++) {
+      story.time += 200_000_000L;
+      story
+          .add(at -> new Survey(at, written, Map.of(), groups))
+          .add(at -> new Idle(at, story.process, 0, false, false))
+          .add(at -> new Workers(at, story.process, false));
+    }
+    return story;
   }
 
   @Test
