@@ -1,23 +1,18 @@
 package io.offsetlab.e2e;
 
+import static io.offsetlab.e2e.LabPage.IN_FRONT;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import com.google.gson.Gson;
-import com.microsoft.playwright.Browser;
-import com.microsoft.playwright.BrowserType;
 import com.microsoft.playwright.Locator;
 import com.microsoft.playwright.Page;
-import com.microsoft.playwright.Playwright;
 import io.offsetlab.internal.support.Await;
 import io.offsetlab.internal.support.Folders;
-import io.offsetlab.internal.support.Ports;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
-import java.util.Optional;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -29,7 +24,6 @@ import org.junit.jupiter.api.io.TempDir;
  */
 class SectionLinksIT {
   private static final Pattern LINK = Pattern.compile("\\]\\(([\\w./-]*)#([^)]+)\\)");
-  private static final String IN_FRONT = ".jp-Document:not(.lm-mod-hidden) ";
 
   /** True if the heading is at the top of the page, or as near as the page's end allows. */
   private static final String IS_SCROLLED_TO =
@@ -103,19 +97,11 @@ class SectionLinksIT {
 
   @Test
   void jupyterLabScrollsToTheSection() {
-    Optional<Path> chromium = Shell.onPath("chromium");
-    assumeTrue(chromium.isPresent(), "needs chromium on the PATH");
-    BrowserType.LaunchOptions options =
-        new BrowserType.LaunchOptions()
-            .setExecutablePath(chromium.get())
-            .setArgs(List.of("--disable-gpu", "--disable-quic", "--disable-background-networking"));
-    try (Jupyter jupyter = startLab();
-        Playwright playwright =
-            Playwright.create(
-                new Playwright.CreateOptions()
-                    .setEnv(Map.of("PLAYWRIGHT_SKIP_BROWSER_DOWNLOAD", "1")));
-        Browser browser = playwright.chromium().launch(options)) {
-      Page page = browser.newPage(new Browser.NewPageOptions().setViewportSize(1300, 700));
+    copyPages();
+    try (LabPage lab = new LabPage(folder, false)) {
+      Jupyter jupyter = lab.jupyter;
+      Page page = lab.page;
+      page.setViewportSize(1300, 700);
       page.setDefaultTimeout(Duration.ofMinutes(2).toMillis());
       page.navigate(jupyter.origin + "/lab/tree/notebooks/links.ipynb?token=" + jupyter.token);
       // From a notebook, from page to page, and to a page that is already open.
@@ -129,7 +115,7 @@ class SectionLinksIT {
     }
   }
 
-  private Jupyter startLab() {
+  private void copyPages() {
     for (Path page : pages().stream().filter(file -> file.toString().endsWith(".md")).toList()) {
       Path copy = folder.resolve(Shell.CHECKOUT.relativize(page));
       Folders.create(copy.getParent());
@@ -151,15 +137,6 @@ class SectionLinksIT {
                     4,
                     "nbformat_minor",
                     4)));
-    ProcessBuilder lab =
-        new ProcessBuilder(
-            Shell.CHECKOUT + "/lab",
-            "--no-browser",
-            "--LabApp.notebook_starts_kernel=false",
-            "--port=" + Ports.free(),
-            "--ServerApp.root_dir=" + folder);
-    lab.environment().put("JUPYTERLAB_WORKSPACES_DIR", folder.resolve(".workspaces").toString());
-    return new Jupyter(lab, folder.resolve(".log"));
   }
 
   private static void follow(Page page, String link, String heading) {

@@ -49,11 +49,14 @@ public record Cell(int number, @Nullable String id, String written, String sourc
   }
 
   /** Has {@code magic} turn each line into Java, unless its % is in a text block or a comment. */
-  public static Cell of(int number, @Nullable String id, String written, UnaryOperator<String> magic) {
+  public static Cell of(
+      int number, @Nullable String id, String written, UnaryOperator<String> magic) {
     List<String> lines = new ArrayList<>(written.lines().toList());
     for (int i = 0; i < lines.size(); i++) {
       if (lines.get(i).contains("%")
-          && JavaText.codeOnly(String.join("\n", lines)).split("\n", -1)[i].matches(".*%\\p{L}.*")) {
+          && JavaText.codeOnly(String.join("\n", lines))
+              .split("\n", -1)[i]
+              .matches(".*%\\p{L}.*")) {
         lines.set(i, magic.apply(lines.get(i)));
       }
     }

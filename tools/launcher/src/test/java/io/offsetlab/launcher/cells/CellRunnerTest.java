@@ -103,7 +103,8 @@ class CellRunnerTest {
   @Test
   void aCommentOrTextBlockWithNoEndIsShownAtItsStart() {
     assertThat(error(null, "int a = /* one\n1;\nint b;")).contains("line 1: this is never closed");
-    assertThat(error(null, "var c = \"\"\"\n  text;\nint d;")).contains("line 1: this is never closed");
+    assertThat(error(null, "var c = \"\"\"\n  text;\nint d;"))
+        .contains("line 1: this is never closed");
   }
 
   @Test

@@ -29,7 +29,8 @@ class JavaTextTest {
 
   @Test
   void aPercentSignInTextIsNoMagic() {
-    String cell = "%jars a/*.jar\n%jars b/*/c.jar\nvar s = \"\"\"\n%d items\"\"\";\nint odd = 5\n%2;";
+    String cell =
+        "%jars a/*.jar\n%jars b/*/c.jar\nvar s = \"\"\"\n%d items\"\"\";\nint odd = 5\n%2;";
     assertThat(Cell.of(1, null, cell, line -> "magic();").source())
         .isEqualTo("magic();\nmagic();\nvar s = \"\"\"\n%d items\"\"\";\nint odd = 5\n%2;");
   }
