@@ -102,11 +102,11 @@ final class NamesUsed extends TreeScanner<@Nullable Void, @Nullable Void> {
     } else if (tree instanceof MethodInvocationTree call
         && call.getMethodSelect() instanceof IdentifierTree name) {
       use(name.getName() + "()");
-      scan(call.getArguments(), none);
+      scan(call.getArguments(), null);
     } else if (tree instanceof AssignmentTree set && set.getVariable() instanceof IdentifierTree) {
-      scan(set.getExpression(), none);
+      scan(set.getExpression(), null);
     } else {
-      super.scan(tree, none);
+      super.scan(tree, null);
     }
     if (opensScope) {
       scopes.pop();
