@@ -17,14 +17,13 @@ consumer = KafkaConsumer(
     enable_auto_commit=False,
     max_poll_records=10,
 )
-# The lab is on this machine, so the request must not go to a company's proxy.
-lab = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 while True:
     for records in consumer.poll(100).values():
         if commit_first:
             consumer.commit()
         for record in records:
             place = f"?partition={record.partition}&offset={record.offset}"
-            lab.open(os.environ["OFFSETLAB_EFFECT"] + place, data=b"").close()
+            url = os.environ["OFFSETLAB_EFFECT"] + place
+            urllib.request.urlopen(url, data=b"").close()
         if not commit_first:
             consumer.commit()

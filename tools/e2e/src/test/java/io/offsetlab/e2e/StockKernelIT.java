@@ -32,10 +32,11 @@ class StockKernelIT {
         Pattern.compile("(?m)^" + magic + " .*")
             .matcher(Folders.readIfPresent(Shell.CHECKOUT.resolve("docs/other-kernels.md")));
     assertThat(documented.find()).isTrue();
+    Path repository = Path.of(System.getProperty("user.home"), ".m2/repository");
     String line =
         documented.group().replace("/path/to/offsetlab", Shell.CHECKOUT.toString())
             // The local repository has it all, and a test stays off the network.
-            + (magic.equals("%maven") ? " --from maven-local" : "");
+            + (magic.equals("%maven") ? " --from " + repository.toUri() : "");
     Path notebook =
         Jupyter.writeNotebook(
             folder.resolve("stock.ipynb"),
