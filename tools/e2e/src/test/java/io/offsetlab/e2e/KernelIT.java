@@ -100,6 +100,13 @@ class KernelIT {
   }
 
   @Test
+  void aFolderThatCannotBeMadeIsAnErrorAndNoFailedNotebook() {
+    Shell.Outcome outcome = Shell.run(Shell.CHECKOUT, "./lab", "blank", "--out", "LICENSE/copies");
+    assertThat(outcome.status()).isEqualTo(2);
+    assertThat(outcome.output()).contains("LICENSE/copies").doesNotContain("Exception");
+  }
+
+  @Test
   void aFailingCellFailsTheCommandAndStillLeavesItsCopies(@TempDir Path folder) {
     Jupyter.writeNotebook(
         folder.resolve("my [own].ipynb"), "io.offsetlab.Lesson.check(\"the answer\", 41, 42);");

@@ -11,7 +11,14 @@ public final class Main {
   private Main() {}
 
   /** Takes the checkout, the command and its arguments. */
-  public static void main(String[] args) throws IOException, InterruptedException {
+  public static void main(String[] args) throws InterruptedException {
+    // Status 1 is for a notebook that failed.
+    Thread.currentThread()
+        .setUncaughtExceptionHandler(
+            (thread, crash) -> {
+              crash.printStackTrace();
+              System.exit(2);
+            });
     Path checkout = Path.of(args[0]);
     List<String> arguments = List.of(args).subList(2, args.length);
     try {
@@ -27,6 +34,9 @@ public final class Main {
       }
     } catch (IllegalArgumentException | LabException e) {
       System.err.println("lab: " + e.getMessage());
+      System.exit(2);
+    } catch (IOException e) {
+      System.err.println("lab: a file could not be read or written: " + e.getMessage());
       System.exit(2);
     }
   }
