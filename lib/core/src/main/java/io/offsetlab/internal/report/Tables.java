@@ -144,7 +144,9 @@ public final class Tables {
   }
 
   static DoubleColumn seconds(DoubleStream values) {
-    return formatted(DoubleColumn.create("seconds", values), "0.00");
+    // A moment before the first batch would be printed as -0.00.
+    DoubleStream shown = values.map(time -> time < 0 && time > -0.005 ? 0 : time);
+    return formatted(DoubleColumn.create("seconds", shown), "0.00");
   }
 
   private static DoubleColumn formatted(DoubleColumn column, String pattern) {

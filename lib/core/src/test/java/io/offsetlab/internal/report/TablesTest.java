@@ -12,6 +12,8 @@ import io.offsetlab.internal.plan.FaultSpec.Trigger;
 import io.offsetlab.internal.plan.PlannedFault;
 import io.offsetlab.internal.verdict.Story;
 import java.util.List;
+import java.util.stream.DoubleStream;
+import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 import tech.tablesaw.api.StringColumn;
@@ -36,6 +38,13 @@ class TablesTest {
             StringColumn.create("run", "one"), List.of(Result.of(story.end(Ending.QUIET))));
     assertThat(table.longColumn("processed at fault").get(0)).isEqualTo(processed);
     assertThat(table.stringColumn("committed at fault").get(0)).isEqualTo(committed);
+  }
+
+  @Test
+  void noTimeIsMinusZero() {
+    assertThat(Tables.seconds(DoubleStream.of(-0.002, -0.5, 2)).print())
+        .contains("0.00", "-0.50", "2.00")
+        .doesNotContain("-0.00");
   }
 
   private static PlannedFault fault(Action action, int records) {
